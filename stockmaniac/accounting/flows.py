@@ -1,0 +1,62 @@
+"""Flows: what crosses the edge of a selection, as opposed to what it earns.
+
+The same entry can be a flow for one selection and none for another. A transfer is one for either
+portfolio and not for both; a purchase is one for its security, and for a portfolio that does not
+track cash.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from stockmaniac.accounting.money import ZERO
+from stockmaniac.accounting.records import Posting, Selection
+from stockmaniac.accounting.splits import ratio_between, scaled
+from stockmaniac.accounting.valuation import Valuation
+
+
+class Flow(NamedTuple):
+    """Value that came in (+) or went out (-), in the base currency."""
+
+    day: date
+    amount: Decimal
+    posting: Posting
+    in_kind: bool = False
+
+
+def postings_in(valuation: Valuation, selection: Selection) -> list[Posting]:
+    """What the entries did inside the selection, oldest first."""
+    postings = [p for p in valuation.book.postings if p.portfolio in selection.portfolios]
+    if selection.security is None:
+        return postings
+    return [posting for posting in postings if posting.entry.security == selection.security]
+
+
+def flows(valuation: Valuation, selection: Selection, postings: list[Posting]) -> Iterator[Flow]:
+    """The flows among the selection's postings."""
+    portfolios = valuation.terms.portfolios
+    with_cash = {
+        portfolio for portfolio in selection.portfolios if portfolios[portfolio].tracks_cash
+    }
+    for posting in postings:
+        if selection.security is not None:
+            amount = -posting.cash - posting.tax
+        elif posting.portfolio not in with_cash:
+            amount = posting.capital - posting.cash
+        else:
+            amount = ZERO if posting.counterpart in with_cash else posting.capital
+        if amount:
+            yield Flow(posting.entry.day, amount, posting)
+        if posting.shares and posting.counterpart not in selection.portfolios:
+            yield from _shares(valuation, posting)
+
+
+def _shares(valuation: Valuation, posting: Posting) -> Iterator[Flow]:
+    # Shares without a price are outside the total, and enter it with their first price.
+    security, moved = posting.entry.security or 0, posting.entry.day
+    prices = valuation.prices(security)
+    if prices.first_day:
+        day = max(moved, prices.first_day)
+        quantity = scaled(posting.shares, ratio_between(prices.splits, moved, day))
+        yield Flow(day, valuation.market_value(security, quantity, day), posting, in_kind=True)

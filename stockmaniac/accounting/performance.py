@@ -1,0 +1,222 @@
+"""How a selection did over a period.
+
+A period includes both its days, and starts from the close of the day before the first. Before
+rounding, the gain (end value - start value - net flows) equals the sum of its `Sources`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from enum import StrEnum
+from functools import cached_property
+from math import expm1, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from stockmaniac.accounting import returns
+from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.flows import Flow
+from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
+from stockmaniac.accounting.records import Posting
+from stockmaniac.accounting.series import Floats
+from stockmaniac.accounting.timeline import Course, Timeline
+from stockmaniac.accounting.valuation import Holdings
+
+
+class Obstacle(StrEnum):
+    """Why a ratio cannot be given."""
+
+    NOTHING_INVESTED = "nothing_invested"
+    MISSING_RATE = "missing_rate"
+    NEGATIVE_VALUE = "negative_value"
+    NO_RATE_FITS = "no_rate_fits"
+
+
+class Sources(NamedTuple):
+    """Where a gain came from. Each is signed as it adds to the gain."""
+
+    realized: Decimal
+    unrealized: Decimal
+    dividends: Decimal
+    interest: Decimal
+    fees: Decimal
+    taxes: Decimal
+    cash_currency_gain: Decimal
+    carried: Decimal
+    """Gains that shares took with them when they left, less those they arrived with."""
+
+
+@dataclass(frozen=True)
+class Performance:
+    """The figures from `first` to `last`, each worked out when it is first asked for."""
+
+    timeline: Timeline
+    first: date
+    last: date
+
+    @cached_property
+    def start(self) -> Holdings:
+        """The holdings at the close before the period."""
+        return self._holdings(self.first - timedelta(1))
+
+    @cached_property
+    def end(self) -> Holdings:
+        """The holdings at its last close."""
+        return self._holdings(self.last)
+
+    @cached_property
+    def net_flows(self) -> Total:
+        """What came in, less what went out."""
+        return Total.of(flow.amount for flow in self._flows)
+
+    @property
+    def gain(self) -> Decimal:
+        """The change in value that flows do not explain."""
+        if self.start.unconverted or self.end.unconverted or not self.net_flows.complete:
+            return UNKNOWN
+        return self.end.value.amount - self.start.value.amount - self.net_flows.amount
+
+    @property
+    def approximate_gain(self) -> float:
+        """The gain from the daily floats, which spares valuing each position exactly."""
+        values, flows = self.timeline.values[self.days], self.timeline.net_flows[self.days]
+        return float(values[-1] - values[0] - flows[1:].sum())
+
+    @cached_property
+    def sources(self) -> Sources:
+        """The gain, taken apart."""
+        postings = [p for p in self.timeline.postings if self.first <= p.entry.day <= self.last]
+        if self.timeline.selection.security is None:
+            taxes = -_sum(p.tax for p in postings if p.entry.kind is not Kind.BUY)
+        else:  # taxes do not count for one security, so those inside its cost are given back
+            taxes = _sum(p.tax for p in postings if p.entry.kind is Kind.BUY)
+        exchanged = _sum(p.capital for p in postings if self._is_inner_transfer(p))
+        return Sources(
+            realized=_sum(p.realized for p in postings),
+            unrealized=_unrealized(self.end) - _unrealized(self.start),
+            dividends=_sum(p.income for p in postings if p.entry.kind is Kind.DIVIDEND),
+            interest=_sum(p.income for p in postings if p.entry.kind is Kind.INTEREST),
+            fees=-_sum(p.fee for p in postings),
+            taxes=taxes,
+            cash_currency_gain=_currency_gain(self.end) - _currency_gain(self.start) + exchanged,
+            carried=_sum(f.posting.shares_cost - f.amount for f in self._flows if f.in_kind),
+        )
+
+    @cached_property
+    def obstacle(self) -> Obstacle | None:
+        """Why there are no ratios, if there are none."""
+        values, inflows, outflows = self._cut(self.timeline.earned)
+        if self.timeline.lacks_rate[self.days].any() or np.isnan(inflows + outflows + values).any():
+            return Obstacle.MISSING_RATE
+        if ((values < -returns.NOISE) & self.timeline.holds_securities[self.days]).any():
+            return Obstacle.NEGATIVE_VALUE
+        return None
+
+    @cached_property
+    def index(self) -> Floats | None:
+        """What 1 at the start has grown to at each close, flows apart."""
+        if self.obstacle:
+            return None
+        course, holds = self._cut(self.timeline.earned), self.timeline.holds_securities[self.days]
+        return np.append(1.0, returns.daily_growth(course, holds).cumprod())
+
+    @property
+    def twr(self) -> float | None:
+        """The time-weighted return, cumulative."""
+        return None if self.index is None else float(self.index[-1]) - 1
+
+    @property
+    def max_drawdown(self) -> float | None:
+        """The index's deepest fall."""
+        return None if self.index is None else returns.max_drawdown(self.index).depth
+
+    @cached_property
+    def volatility_and_sharpe(self) -> tuple[float | None, float | None]:
+        """Both yearly, from the index's weekdays."""
+        if self.index is None:
+            return None, None
+        weekdays = (self.timeline.start.weekday() + np.arange(self.days.start, self.days.stop)) % 7
+        trading = weekdays < 5
+        trading[0] = True
+        return returns.volatility_and_sharpe(self.index[trading])
+
+    @property
+    def irr(self) -> float | None:
+        """The money-weighted return, yearly."""
+        return None if self._continuous_rate is None else expm1(self._continuous_rate)
+
+    @property
+    def irr_obstacle(self) -> Obstacle | None:
+        """Why there is no IRR, if there is none."""
+        if self.obstacle or self.irr is not None:
+            return self.obstacle
+        return Obstacle.NO_RATE_FITS if self._payments.any() else Obstacle.NOTHING_INVESTED
+
+    @property
+    def years(self) -> float:
+        """How long money has been at work in the period."""
+        paid = np.flatnonzero(self._payments)
+        return float(len(self._payments) - 1 - paid[0]) / returns.DAYS_A_YEAR if len(paid) else 0.0
+
+    @property
+    def money_weighted(self) -> float | None:
+        """The IRR, but for less than a year the return of just that time."""
+        rate = self._continuous_rate
+        return None if rate is None else expm1(rate * min(self.years, 1) if rate > -inf else rate)
+
+    @cached_property
+    def _continuous_rate(self) -> float | None:
+        if self.obstacle:
+            return None
+        values, inflows, outflows = self._cut(self.timeline.funded)
+        nothing_back = (
+            abs(values[-1]) <= returns.NOISE and outflows[1:].max(initial=0) <= returns.NOISE
+        )
+        if nothing_back and values[0] + inflows[1:].sum() > returns.NOISE:
+            return -inf
+        return returns.continuous_rate(self._payments)
+
+    @cached_property
+    def _payments(self) -> Floats:
+        values, inflows, outflows = self._cut(self.timeline.funded)
+        payments = outflows - inflows
+        payments[0] = -values[0]
+        payments[-1] += values[-1]
+        return payments
+
+    @cached_property
+    def _flows(self) -> list[Flow]:
+        return [flow for flow in self.timeline.flows if self.first <= flow.day <= self.last]
+
+    @cached_property
+    def days(self) -> slice:
+        """The period's part of the timeline's arrays, with the close before it."""
+        index = self.timeline.index
+        return slice(index(self.first - timedelta(1)), index(self.last) + 1)
+
+    def _cut(self, course: Course) -> Course:
+        return Course(*(array[self.days] for array in course))
+
+    def _holdings(self, day: date) -> Holdings:
+        return self.timeline.valuation.holdings(self.timeline.selection, day)
+
+    def _is_inner_transfer(self, posting: Posting) -> bool:
+        # Its two sides differ when it changes currency on the way.
+        portfolios = self.timeline.valuation.terms.portfolios
+        return posting.counterpart in self.timeline.selection.portfolios and all(
+            portfolios[side].tracks_cash for side in (posting.portfolio, posting.counterpart)
+        )
+
+
+def _sum(amounts: Iterable[Decimal]) -> Decimal:
+    return sum(amounts, ZERO)
+
+
+def _unrealized(holdings: Holdings) -> Decimal:
+    return _sum(holding.unrealized for holding in holdings.open)
+
+
+def _currency_gain(holdings: Holdings) -> Decimal:
+    return _sum(account.currency_gain for account in holdings.accounts)

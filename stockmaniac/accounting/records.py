@@ -1,0 +1,160 @@
+"""What a replay leaves: each position and cash account over time, and each entry's effect."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from operator import itemgetter
+from typing import NamedTuple
+
+from stockmaniac.accounting.entries import Entry, PortfolioTerms, SecurityTerms
+from stockmaniac.accounting.lots import Lots
+from stockmaniac.accounting.money import ZERO
+from stockmaniac.accounting.rates import Rates
+from stockmaniac.accounting.splits import Doubt, Split
+
+_DAY = itemgetter(0)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Everything but the entries that a replay depends on."""
+
+    base: str
+    portfolios: Mapping[int, PortfolioTerms]
+    securities: Mapping[int, SecurityTerms]
+    rates: Rates
+    splits: Mapping[int, Sequence[Split]] = field(default_factory=dict)
+    """The splits that take effect, by security."""
+    real_deliveries: frozenset[int] = frozenset()
+    """Entries that look like a split's new shares, but that the user says are not."""
+
+
+class Selection(NamedTuple):
+    """The part of a book that figures are wanted for. One security comes without cash."""
+
+    portfolios: frozenset[int]
+    security: int | None = None
+
+    def covers(self, portfolio: int, security: int | None) -> bool:
+        """Whether that position, or with no security that portfolio's cash, is inside."""
+        return portfolio in self.portfolios and (self.security is None or self.security == security)
+
+
+class Step(NamedTuple):
+    """A position at the end of a day. Gain and income are summed from its beginning."""
+
+    day: date
+    quantity: Decimal
+    cost: Decimal
+    local_cost: Decimal
+    realized: Decimal
+    income: Decimal
+
+
+@dataclass(slots=True)
+class Position:
+    """One security in one portfolio."""
+
+    portfolio: int
+    security: int
+    lots: Lots
+    steps: list[Step] = field(default_factory=list)
+    realized: Decimal = ZERO
+    income: Decimal = ZERO
+    closed_on: date | None = None
+
+    def on(self, day: date) -> Step | None:
+        """The state at the end of that day, if the position had begun."""
+        count = bisect_right(self.steps, day, key=_DAY)
+        return self.steps[count - 1] if count else None
+
+    def note(self, day: date) -> None:
+        """Write down the present state as that day's."""
+        lots, steps = self.lots, self.steps
+        if steps:
+            if steps[-1].quantity and not lots.quantity:
+                self.closed_on = day
+            if steps[-1].day == day:
+                steps.pop()
+        steps.append(
+            Step(day, lots.quantity, lots.cost, lots.local_cost, self.realized, self.income)
+        )
+
+
+class Balance(NamedTuple):
+    """Cash at the end of a day. `booked` sums its movements in the base currency of their days."""
+
+    day: date
+    amount: Decimal
+    booked: Decimal
+
+
+@dataclass(slots=True)
+class Account:
+    """One currency in one portfolio that tracks cash."""
+
+    portfolio: int
+    currency: str
+    steps: list[Balance] = field(default_factory=list)
+
+    def on(self, day: date) -> Balance | None:
+        """The balance at the end of that day, if the account had begun."""
+        count = bisect_right(self.steps, day, key=_DAY)
+        return self.steps[count - 1] if count else None
+
+    def move(self, day: date, amount: Decimal, booked: Decimal) -> None:
+        """Add money, or with a negative amount take it."""
+        if self.steps:
+            last = self.steps.pop() if self.steps[-1].day == day else self.steps[-1]
+            amount, booked = amount + last.amount, booked + last.booked
+        self.steps.append(Balance(day, amount, booked))
+
+
+@dataclass(slots=True)
+class Posting:
+    """What one entry did to one portfolio, in the base currency."""
+
+    entry: Entry
+    portfolio: int
+    cash: Decimal = ZERO
+    """All the money that arrived (+) or left (-)."""
+    tax: Decimal = ZERO
+    fee: Decimal = ZERO
+    """A trade's fee is in its cost or proceeds instead."""
+    income: Decimal = ZERO
+    realized: Decimal = ZERO
+    capital: Decimal = ZERO
+    """The part of `cash` that was deposited, withdrawn or transferred."""
+    shares: Decimal = ZERO
+    """Shares that arrived (+) or left (-) without payment."""
+    shares_cost: Decimal = ZERO
+    counterpart: int | None = None
+    """The other portfolio of a transfer."""
+    round_trip: Decimal = ZERO
+    """The cost of the sold shares that were bought on the same day."""
+    earned_on: date | None = None
+    """For a dividend on a closed position, the day of closing."""
+
+
+class RateGap(NamedTuple):
+    """A rate that an entry needed and that is not known."""
+
+    portfolio: int
+    currency: str
+    day: date
+
+
+@dataclass
+class Replay:
+    """A book, booked. It is not changed afterwards, so threads may share it."""
+
+    terms: Terms
+    entries: Sequence[Entry]
+    """In booking order, with quantities and prices as traded."""
+    positions: dict[tuple[int, int], Position] = field(default_factory=dict)
+    accounts: dict[tuple[int, str], Account] = field(default_factory=dict)
+    postings: list[Posting] = field(default_factory=list)
+    rate_gaps: list[RateGap] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)

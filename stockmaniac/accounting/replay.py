@@ -1,0 +1,305 @@
+"""Book the entries in order. Everything but market prices follows from this."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cached_property
+
+from stockmaniac.accounting.entries import DELIVERIES, Entry, Kind, in_booking_order
+from stockmaniac.accounting.lots import Lot, Lots
+from stockmaniac.accounting.money import MINOR_UNITS, ONE, UNKNOWN, ZERO
+from stockmaniac.accounting.records import Account, Position, Posting, RateGap, Replay, Terms
+from stockmaniac.accounting.splits import Doubt, Reason, ratio_between, scaled
+
+
+def replay(terms: Terms, entries: Iterable[Entry], until: date = date.max) -> Replay:
+    """Book everything up to the end of `until`."""
+    traded = [_as_traded(e, terms) if e.restated else e for e in in_booking_order(entries)]
+    return _Bookkeeper(Replay(terms, traded)).run(until)
+
+
+def replay_security(
+    book: Replay, security: int, *, until: date = date.max, changed: Entry | None = None
+) -> Replay:
+    """Book one security again: up to a day, or with an entry added or changed."""
+    entries = {entry.id: entry for entry in book.entries if entry.security == security}
+    if changed:
+        entries[changed.id] = changed
+    terms = replace(book.terms, splits={security: book.terms.splits.get(security, ())})
+    return replay(terms, entries.values(), until)
+
+
+def _as_traded(entry: Entry, terms: Terms) -> Entry:
+    splits = terms.splits.get(entry.security or 0, ())
+    ratio = ratio_between(splits, entry.day, entry.restated or entry.day)
+    if ratio == 1 or entry.security is None:
+        return entry
+    return entry._replace(
+        quantity=scaled(entry.quantity, 1 / ratio),
+        price=entry.price and scaled(entry.price, ratio),
+        amount=entry.gross(terms.securities[entry.security].multiplier),
+        restated=None,
+    )
+
+
+class _Bookkeeper:
+    """One method for each kind of entry."""
+
+    def __init__(self, book: Replay) -> None:
+        self.book = book
+        self.terms = book.terms
+        self.booked_as_split: set[int] = set()
+
+    def run(self, until: date) -> Replay:
+        splits = deque(
+            sorted(
+                (split.day, security, split.ratio)
+                for security, splits in self.terms.splits.items()
+                for split in splits
+            )
+        )
+
+        def split_through(day: date) -> None:
+            while splits and splits[0][0] <= day:
+                split_day, security, ratio = splits.popleft()
+                for portfolio in self.terms.portfolios:
+                    position = self.book.positions.get((portfolio, security))
+                    if position and position.lots.quantity:
+                        position.lots.split(ratio)
+                        position.note(split_day)
+
+        for entry in self.book.entries:
+            if entry.day > until:
+                break
+            if splits and splits[0][0] <= entry.day:
+                split_through(entry.day)
+            _BOOKING[entry.kind](self, entry)
+        split_through(until)
+        return self.book
+
+    def trade(self, entry: Entry) -> None:
+        position = self._position(entry.portfolio, entry)
+        gross = entry.gross(self.terms.securities[position.security].multiplier) or ZERO
+        if entry.kind is Kind.BUY:
+            quantity, cost = entry.quantity, gross + entry.fee + entry.tax
+            posting, rate = self._pay(entry, -cost)
+        else:
+            quantity, cost = -entry.quantity, entry.fee - gross
+            posting, rate = self._pay(entry, -cost - entry.tax)
+        lot = Lot(entry.day, quantity, cost * rate, self._local(cost, entry, position))
+        realized, closed = position.lots.book(lot)
+        if closed:
+            posting.realized = realized
+            position.realized += realized
+            if closed[-1].acquired == entry.day and entry.kind is Kind.SELL:
+                posting.round_trip = sum((p.cost for p in closed if p.acquired == entry.day), ZERO)
+        position.note(entry.day)
+
+    def income(self, entry: Entry) -> None:
+        amount = entry.amount or ZERO
+        posting, rate = self._pay_with_charges(entry, amount)
+        posting.income = amount * rate
+        if entry.security:
+            position = self._position(entry.portfolio, entry)
+            position.income += posting.income
+            position.note(entry.day)
+            if not position.lots.quantity:
+                posting.earned_on = position.closed_on
+
+    def expense(self, entry: Entry) -> None:
+        amount = entry.amount or ZERO
+        posting, rate = self._pay_with_charges(entry, -amount)
+        if entry.kind is Kind.FEE:
+            posting.fee += amount * rate
+        else:
+            posting.tax += amount * rate
+
+    def capital(self, entry: Entry) -> None:
+        amount = (entry.amount or ZERO) * (1 if entry.kind is Kind.DEPOSIT else -1)
+        posting, rate = self._pay_with_charges(entry, amount)
+        posting.capital = amount * rate
+
+    def capital_return(self, entry: Entry) -> None:
+        amount = entry.amount or ZERO
+        posting, rate = self._pay_with_charges(entry, amount)
+        position = self._position(entry.portfolio, entry)
+        posting.realized = position.lots.repay(amount * rate, self._local(amount, entry, position))
+        position.realized += posting.realized
+        position.note(entry.day)
+
+    def exchange(self, entry: Entry) -> None:
+        # Neither leg is a gain or a flow, so what the two differ by shows as currency gain.
+        self._pay_with_charges(entry._replace(settled=None), ZERO)
+        self._move(entry.portfolio, entry.day, entry.currency, -(entry.amount or ZERO), ZERO)
+        self._move(entry.portfolio, entry.day, entry.settled_currency, entry.settled or ZERO, ZERO)
+
+    def transfer(self, entry: Entry) -> None:
+        receiver = entry.to_portfolio or entry.portfolio
+        if entry.security:
+            sent, received = self._transfer_shares(entry, receiver)
+        else:
+            sent, received = self._transfer_cash(entry, receiver)
+        sent.counterpart, received.counterpart = receiver, entry.portfolio
+        self.book.postings.append(received)
+
+    def deliver(self, entry: Entry) -> None:
+        position = self._position(entry.portfolio, entry)
+        if self._books_a_split(entry, position):
+            self._pay_with_charges(entry, ZERO)
+        elif entry.kind is Kind.DELIVER_OUT:
+            self._release(entry, position)
+        else:
+            self._deliver_in(entry, position)
+
+    def _deliver_in(self, entry: Entry, position: Position) -> None:
+        posting, _ = self._pay_with_charges(entry._replace(settled=None), ZERO)
+        # The cost is converted as of the purchase that it stands for.
+        purchase = entry._replace(day=entry.acquired or entry.day)
+        gross = entry.gross(self.terms.securities[position.security].multiplier)
+        lot = Lot(purchase.day, entry.quantity, UNKNOWN, UNKNOWN)
+        if gross is not None:
+            lot.cost = gross and gross * self._settled_rate(purchase, gross)
+            lot.local_cost = self._local(gross, purchase, position)
+        posting.shares, posting.shares_cost = entry.quantity, lot.cost
+        # A delivery realises nothing, even where it closes a short.
+        posting.shares_cost += position.lots.book(lot)[0]
+        position.note(entry.day)
+
+    def _release(self, entry: Entry, position: Position) -> tuple[Posting, list[Lot]]:
+        posting, _ = self._pay_with_charges(entry, ZERO)
+        lots = position.lots.release(entry.quantity, entry.day)
+        position.note(entry.day)
+        posting.shares = -sum((lot.quantity for lot in lots), ZERO)
+        posting.shares_cost = -sum((lot.cost for lot in lots), ZERO)
+        return posting, lots
+
+    def _transfer_shares(self, entry: Entry, receiver: int) -> tuple[Posting, Posting]:
+        sender = self._position(entry.portfolio, entry)
+        sent, lots = self._release(entry, sender)
+        received = Posting(entry, receiver, shares=-sent.shares, shares_cost=-sent.shares_cost)
+        position = self._position(receiver, entry)
+        received.realized = position.lots.receive(lots, sender.lots)
+        position.realized += received.realized
+        position.note(entry.day)
+        return sent, received
+
+    def _transfer_cash(self, entry: Entry, receiver: int) -> tuple[Posting, Posting]:
+        amount, currency = entry.amount or ZERO, entry.currency
+        sent, rate = self._pay_with_charges(entry._replace(settled=None), -amount)
+        sent.capital = -amount * rate
+        if entry.settled is not None:
+            amount, currency = entry.settled, entry.settled_currency
+        arrived = amount * self._rate(receiver, entry.day, currency)
+        self._move(receiver, entry.day, currency, amount, arrived)
+        return sent, Posting(entry, receiver, arrived, capital=arrived)
+
+    def _books_a_split(self, entry: Entry, position: Position) -> bool:
+        """Brokers often deliver a split's new shares. Then the split counts, and they do not."""
+        for split in self.terms.splits.get(position.security, ()):
+            if entry.id in self.booked_as_split or not split.is_near(entry.day):
+                continue
+            deliveries = [
+                other
+                for other in self._deliveries[position.portfolio, position.security]
+                if split.is_near(other.day) and (other.day, other.id) >= (entry.day, entry.id)
+            ]
+            before = position.on(min(split.day - timedelta(1), entry.day))
+            held = before.quantity if before else ZERO
+            new_shares = scaled(held, split.ratio - 1)
+            arrived = sum(
+                e.quantity if e.kind is Kind.DELIVER_IN else -e.quantity for e in deliveries
+            )
+            fits = new_shares and abs(arrived / new_shares - 1) <= Decimal("0.001")
+            if fits and self.terms.real_deliveries.isdisjoint(e.id for e in deliveries):
+                self.booked_as_split.update(other.id for other in deliveries)
+                self.book.doubts.append(Doubt(Reason.DELIVERED, position.security, split, entry.id))
+        return entry.id in self.booked_as_split
+
+    @cached_property
+    def _deliveries(self) -> dict[tuple[int, int | None], list[Entry]]:
+        by_position: dict[tuple[int, int | None], list[Entry]] = {}
+        for entry in self.book.entries:
+            if entry.kind in DELIVERIES:
+                by_position.setdefault((entry.portfolio, entry.security), []).append(entry)
+        return by_position
+
+    def _position(self, portfolio: int, entry: Entry) -> Position:
+        key = portfolio, entry.security or 0
+        position = self.book.positions.get(key)
+        if position is None:
+            lots = Lots(self.terms.portfolios[portfolio].cost_method)
+            position = self.book.positions[key] = Position(*key, lots)
+        return position
+
+    def _pay_with_charges(self, entry: Entry, amount: Decimal) -> tuple[Posting, Decimal]:
+        if not (amount or entry.fee or entry.tax):
+            self.book.postings.append(Posting(entry, entry.portfolio))
+            return self.book.postings[-1], ZERO
+        posting, rate = self._pay(entry, amount - entry.fee - entry.tax)
+        if entry.fee:
+            posting.fee = entry.fee * rate
+        return posting, rate
+
+    def _pay(self, entry: Entry, net: Decimal) -> tuple[Posting, Decimal]:
+        """Move the entry's money. Gives its posting, and its rate into the base currency."""
+        rate = self._settled_rate(entry, net)
+        posting = Posting(entry, entry.portfolio, net * rate, entry.tax and entry.tax * rate)
+        self.book.postings.append(posting)
+        if entry.settled and net:
+            settled = entry.settled.copy_sign(net)
+            self._move(entry.portfolio, entry.day, entry.settled_currency, settled, posting.cash)
+        else:
+            self._move(entry.portfolio, entry.day, entry.currency, net, posting.cash)
+        return posting, rate
+
+    def _move(
+        self, portfolio: int, day: date, currency: str, amount: Decimal, booked: Decimal
+    ) -> None:
+        if not self.terms.portfolios[portfolio].tracks_cash:
+            return
+        if currency in MINOR_UNITS:
+            currency, divisor = MINOR_UNITS[currency]
+            amount /= divisor
+        account = self.book.accounts.get((portfolio, currency))
+        if account is None:
+            account = self.book.accounts[portfolio, currency] = Account(portfolio, currency)
+        account.move(day, amount, booked)
+
+    def _settled_rate(self, entry: Entry, net: Decimal) -> Decimal:
+        if entry.settled and net:
+            rate = self._rate(entry.portfolio, entry.day, entry.settled_currency)
+            return abs(entry.settled / net) * rate
+        return self._rate(entry.portfolio, entry.day, entry.currency)
+
+    def _rate(self, portfolio: int, day: date, currency: str) -> Decimal:
+        if currency == self.terms.base:
+            return ONE
+        rate = self.terms.rates.on(day, currency, self.terms.base).value
+        if rate.is_nan():
+            self.book.rate_gaps.append(RateGap(portfolio, currency, day))
+        return rate
+
+    def _local(self, amount: Decimal, entry: Entry, position: Position) -> Decimal:
+        currency = self.terms.securities[position.security].currency
+        if currency == entry.currency:
+            return amount
+        return amount * self.terms.rates.on(entry.day, entry.currency, currency).value
+
+
+_BOOKING: dict[Kind, Callable[[_Bookkeeper, Entry], None]] = {
+    Kind.BUY: _Bookkeeper.trade,
+    Kind.SELL: _Bookkeeper.trade,
+    Kind.DIVIDEND: _Bookkeeper.income,
+    Kind.INTEREST: _Bookkeeper.income,
+    Kind.FEE: _Bookkeeper.expense,
+    Kind.TAX: _Bookkeeper.expense,
+    Kind.DEPOSIT: _Bookkeeper.capital,
+    Kind.WITHDRAWAL: _Bookkeeper.capital,
+    Kind.EXCHANGE: _Bookkeeper.exchange,
+    Kind.TRANSFER: _Bookkeeper.transfer,
+    Kind.DELIVER_IN: _Bookkeeper.deliver,
+    Kind.DELIVER_OUT: _Bookkeeper.deliver,
+    Kind.CAPITAL_RETURN: _Bookkeeper.capital_return,
+}

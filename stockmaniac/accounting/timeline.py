@@ -1,0 +1,174 @@
+"""A selection's value and flows for every day, as floats: the input of charts and returns."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from stockmaniac.accounting.entries import TRADES, Kind
+from stockmaniac.accounting.flows import Flow, flows, postings_in
+from stockmaniac.accounting.records import Balance, Posting, Selection, Step
+from stockmaniac.accounting.series import Flags, Floats, Series
+from stockmaniac.accounting.valuation import Valuation
+
+OVERDRAFT_DAYS = 7
+
+
+class Course(NamedTuple):
+    """Each day's closing value, and what came in and went out on it."""
+
+    values: Floats
+    inflows: Floats
+    outflows: Floats
+
+
+class Timeline:
+    """Runs from the day before the selection's first entry, when it is empty, to `last`."""
+
+    def __init__(self, valuation: Valuation, selection: Selection, last: date) -> None:
+        self.valuation = valuation
+        self.selection = selection
+        self.postings = [p for p in postings_in(valuation, selection) if p.entry.day <= last]
+        self.flows = [f for f in flows(valuation, selection, self.postings) if f.day <= last]
+        self.first = self.postings[0].entry.day if self.postings else last
+        self.start = self.first - timedelta(1)
+        self.last = last
+        self._span = self.start.toordinal(), last.toordinal()
+        self._length = (last - self.start).days + 1
+
+        self.values_by_portfolio: dict[int, Floats] = {
+            pk: self._zeros() for pk in selection.portfolios
+        }
+        self.holds_securities: Flags = np.zeros(self._length, bool)
+        self.lacks_rate: Flags = np.zeros(self._length, bool)
+        self._overdrafts: dict[int, Floats] = defaultdict(self._zeros)
+        self._add_securities()
+        self._add_cash()
+        self.values = sum(self.values_by_portfolio.values(), self._zeros())
+
+    def index(self, day: date) -> int:
+        """A day's place in the arrays. Days before the start share its place."""
+        return max((day - self.start).days, 0)
+
+    @cached_property
+    def net_flows(self) -> Floats:
+        """Each day's inflows less its outflows; NaN where a rate is missing."""
+        return self._by_day((flow.day, flow.amount) for flow in self.flows)
+
+    @cached_property
+    def funded(self) -> Course:
+        """The days, with each deposit counted from the overdraft that it covers."""
+        days = self.course()
+        for portfolio, overdraft in self._overdrafts.items():
+            owed = overdraft.copy()
+            for flow in self.flows:
+                if flow.posting.portfolio == portfolio and _is_deposit(flow):
+                    _advance(days, owed, self.index(flow.day), float(flow.amount))
+        return days
+
+    @cached_property
+    def earned(self) -> Course:
+        """The funded days, with each dividend on a closed position counted from the closing."""
+        values, inflows, outflows = (array.copy() for array in self.funded)
+        paid_out = {id(flow.posting): -flow.amount for flow in self.flows if flow.posting.earned_on}
+        for posting in self.postings:
+            if posting.earned_on and posting.entry.kind is Kind.DIVIDEND:
+                closed, paid = self.index(posting.earned_on), self.index(posting.entry.day)
+                if id(posting) in paid_out:
+                    outflows[paid] -= float(paid_out[id(posting)])
+                    outflows[closed] += float(paid_out[id(posting)])
+                else:
+                    values[closed:paid] += float(posting.cash)
+        return Course(values, inflows, outflows)
+
+    def course(self) -> Course:
+        """The days as they were booked."""
+        groups: dict[str, list[tuple[date, Decimal]]] = defaultdict(list)
+        for day, amount, posting, in_kind in self.flows:
+            if posting.entry.kind in TRADES:
+                groups[posting.entry.kind].append((day, amount))
+                groups["round trips"].append((day, posting.round_trip))
+            elif (in_kind or self._is_capital(posting)) and not amount.is_signed():
+                groups["in"].append((day, amount))
+            else:
+                groups["out"].append((day, amount))
+        bought, sold = self._by_day(groups[Kind.BUY]), -self._by_day(groups[Kind.SELL])
+        # Sales fund the day's purchases, but no sale can fund the very shares that it sells.
+        unfunded = np.nan_to_num(self._by_day(groups["round trips"])) - np.roll(self.values, 1)
+        new_money = np.minimum(np.maximum(bought - sold, unfunded).clip(0), bought)
+        return Course(
+            self.values.copy(),
+            self._by_day(groups["in"]) + new_money,
+            sold - (bought - new_money) - self._by_day(groups["out"]),
+        )
+
+    def _is_capital(self, posting: Posting) -> bool:
+        tracks_cash = self.valuation.terms.portfolios[posting.portfolio].tracks_cash
+        return tracks_cash and bool(posting.capital)
+
+    def _add_securities(self) -> None:
+        by_currency: dict[tuple[int, str], Floats] = defaultdict(self._zeros)
+        by_security = attrgetter("security")
+        positions = sorted(self.valuation.positions(self.selection), key=by_security)
+        for security, group in groupby(positions, by_security):
+            currency, multiplier = self.valuation.terms.securities[security]
+            prices = self.valuation.prices(security).daily(*self._span)
+            if multiplier != 1:
+                prices *= float(multiplier)
+            for position in group:
+                quantities = self._carried_forward(position.steps)
+                self.holds_securities |= quantities != 0
+                quantities *= prices
+                by_currency[position.portfolio, currency] += quantities
+        for (portfolio, currency), amounts in by_currency.items():
+            self.values_by_portfolio[portfolio] += self._in_base(amounts, currency)
+
+    def _add_cash(self) -> None:
+        for (portfolio, currency), account in self.valuation.book.accounts.items():
+            if self.selection.covers(portfolio, None):
+                cash = self._in_base(self._carried_forward(account.steps), currency)
+                self.values_by_portfolio[portfolio] += cash
+                if cash.min() < 0:
+                    self._overdrafts[portfolio] -= cash.clip(max=0)
+
+    def _in_base(self, amounts: Floats, currency: str) -> Floats:
+        terms = self.valuation.terms
+        rates = terms.rates.series(currency, terms.base).daily(*self._span, before=0)
+        self.lacks_rate |= (rates == 0) & (amounts != 0)
+        return amounts * rates
+
+    def _carried_forward(self, steps: list[Step] | list[Balance]) -> Floats:
+        days = np.array([step[0].toordinal() for step in steps], np.int32)
+        amounts = np.array([float(step[1]) for step in steps])
+        return Series(days, amounts).daily(*self._span, before=0)
+
+    def _by_day(self, amounts: Iterable[tuple[date, Decimal]]) -> Floats:
+        sums = self._zeros()
+        for day, amount in amounts:
+            sums[day.toordinal() - self._span[0]] += float(amount)
+        return sums
+
+    def _zeros(self) -> Floats:
+        return np.zeros(self._length)
+
+
+def _is_deposit(flow: Flow) -> bool:
+    return not flow.in_kind and flow.amount.is_finite() and flow.amount > 0
+
+
+def _advance(days: Course, owed: Floats, arrival: int, deposit: float) -> None:
+    """Move a deposit back to the days on which the overdraft that it covers built up."""
+    if owed[arrival - 1] <= 0:
+        return
+    since = max(arrival - OVERDRAFT_DAYS - 1, 0)
+    still_owed = np.minimum.accumulate(owed[since:arrival][::-1])[::-1]
+    advance = (still_owed - still_owed[0]).clip(max=deposit)
+    owed[since:arrival] -= advance
+    days.values[since:arrival] += advance
+    days.inflows[since : arrival + 1] += np.diff(advance, prepend=0, append=0)
