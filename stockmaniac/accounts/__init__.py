@@ -1,0 +1,1 @@
+"""Users, their settings, and the ACL that decides which plugins they may use."""

@@ -1,0 +1,70 @@
+"""What holds for every request: a login, the ACL, and the viewer's own notation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone, translation
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounts.account_settings import LANGUAGE, NUMBER_FORMAT, TIME_ZONE
+from stockmaniac.accounts.models import User
+from stockmaniac.notation import display
+from stockmaniac.notation.numbers import NUMBER_FORMATS
+from stockmaniac.registry.catalog import catalog
+from stockmaniac.registry.preferences import Preferences
+
+PUBLIC_VIEWS = frozenset({"account_login", "first_admin", "healthz"})
+
+
+class Request(HttpRequest):
+    """A request as a view gets it: from someone who is signed in and permitted."""
+
+    user: User
+    preferences: Preferences
+
+
+class AccessMiddleware:
+    """Demands a login for every URL but the public ones, and a grant for the URL's plugin."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if not response.has_header("Cache-Control"):
+            add_never_cache_headers(response)
+        return response
+
+    def process_view(self, request: HttpRequest, *view_and_arguments: Any) -> HttpResponse | None:
+        match = request.resolver_match
+        if match is None or match.view_name in PUBLIC_VIEWS:
+            return None
+        if not isinstance(request.user, User):
+            return redirect_to_login(request.get_full_path())
+        plugin = catalog.plugins.get(match.namespaces[0]) if match.namespaces else None
+        if plugin and plugin.name not in request.user.permitted:
+            message = _("Your account may not use “%(plugin)s”. An admin can grant it.")
+            raise PermissionDenied(message % {"plugin": plugin.title})
+        return None
+
+
+class PreferencesMiddleware:
+    """Answers in the viewer's language, time zone and number format."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        chosen = request.user.preferences if request.user.is_authenticated else Preferences()
+        request.preferences = chosen
+        notation = display.Notation(NUMBER_FORMATS[chosen[NUMBER_FORMAT]], chosen[LANGUAGE])
+        with (
+            translation.override(notation.language),
+            timezone.override(chosen[TIME_ZONE]),
+            display.using(notation),
+        ):
+            return self.get_response(request)

@@ -1,0 +1,1 @@
+"""Numbers, days and currencies as people write and read them."""

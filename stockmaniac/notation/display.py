@@ -1,0 +1,95 @@
+"""Figures as text, in the notation of whoever is looking.
+
+Like Django's language, the notation is set for each request, so that filters and form fields need
+not pass it around.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from babel.dates import format_date
+from django.utils.translation import to_locale
+
+from stockmaniac.accounting.money import exact
+from stockmaniac.notation.numbers import POINT, NumberFormat
+
+NOT_KNOWN = "–"
+_LARGEST_RATIO = 1e12
+
+
+class Notation(NamedTuple):
+    """How one person wants figures written."""
+
+    numbers: NumberFormat = POINT
+    language: str = "en"
+
+
+_active = ContextVar("notation", default=Notation())  # noqa: B039 - a tuple is immutable
+
+
+@contextmanager
+def using(notation: Notation) -> Iterator[None]:
+    """Write and read figures in this notation for a while."""
+    token = _active.set(notation)
+    try:
+        yield
+    finally:
+        _active.reset(token)
+
+
+def number_format() -> NumberFormat:
+    """The marks in use."""
+    return _active.get().numbers
+
+
+def money(amount: Decimal | None, *, signed: bool = False) -> str:
+    """An amount, to the cent."""
+    if amount is None or amount.is_nan():
+        return NOT_KNOWN
+    return _active.get().numbers.fixed(amount, signed=signed)
+
+
+def quantity(number: Decimal | None) -> str:
+    """A number of shares."""
+    return NOT_KNOWN if number is None else _active.get().numbers.trimmed(number)
+
+
+def price_places(number: Decimal) -> int:
+    """How many decimal places of a price or rate are worth showing."""
+    return min(max(4, 4 - number.adjusted()), 18)
+
+
+def price(number: Decimal | None) -> str:
+    """A price or a rate, with enough places for a very small one."""
+    if number is None or number.is_nan():
+        return NOT_KNOWN
+    return _active.get().numbers.trimmed(number, 2, price_places(number))
+
+
+def percent(ratio: Decimal | float | None, places: int = 2, *, signed: bool = False) -> str:
+    """A ratio, where 0.05 is 5%."""
+    number = exact(ratio) if isinstance(ratio, float) else ratio
+    if number is None or not number.is_finite() or abs(number) > _LARGEST_RATIO:
+        return NOT_KNOWN
+    return _active.get().numbers.fixed(Decimal(number) * 100, places, signed=signed) + "%"
+
+
+def day(when: date | None, pattern: str = "d MMM y") -> str:
+    """A day with its month's name, which no reader can mistake."""
+    return NOT_KNOWN if when is None else _day(when, pattern, _active.get().language)
+
+
+def direction(number: Decimal | float | None, threshold: float = 0.005) -> str:
+    """The class for a gain or a loss; none for what shows as zero or is unknown."""
+    value = 0.0 if number is None else float(number)
+    return "profit" if value >= threshold else "loss" if value <= -threshold else ""
+
+
+@lru_cache(maxsize=4096)
+def _day(when: date, pattern: str, language: str) -> str:
+    return format_date(when, pattern, to_locale(language))

@@ -1,0 +1,81 @@
+"""Form fields that read figures as their user types them."""
+
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from stockmaniac.notation import display
+from stockmaniac.notation.currencies import currency_choices, currency_code, is_currency
+from stockmaniac.notation.numbers import ratio_text
+
+
+class NumberField(forms.Field):
+    """An exact number in the user's format."""
+
+    widget = forms.TextInput(
+        attrs={"inputmode": "decimal", "autocomplete": "off", "class": "number"}
+    )
+
+    def prepare_value(self, value: Any) -> Any:
+        return display.number_format().editable(value) if isinstance(value, Decimal) else value
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if not (value or "").strip():
+            return None
+        try:
+            return display.number_format().parse(value)
+        except ValueError:
+            example = display.number_format().fixed(Decimal("1234.56"))
+            message = _("This is not a number in your format, which looks like %(example)s.")
+            raise ValidationError(message, params={"example": example}) from None
+
+
+class RatioField(forms.Field):
+    """A split's ratio."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return ratio_text(value) if isinstance(value, Fraction) else value
+
+    def to_python(self, value: Any) -> Fraction | None:
+        try:
+            return display.number_format().parse_ratio(value) if value else None
+        except ValueError:
+            raise ValidationError(_("Write it as new shares to old, like 4:1 or 1:10.")) from None
+
+
+class DayField(forms.DateField):
+    """A day, from the browser's own date picker."""
+
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date", "min": "1900-01-01"})
+    # Browsers send this form whatever they show; any other could be read two ways.
+    input_formats = ["%Y-%m-%d"]
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        if value and not 1900 <= value.year < 2200:
+            raise ValidationError(_("The year must be between 1900 and 2199."))
+
+
+class CurrencyField(forms.ChoiceField):
+    """One of today's currencies. A former one or a unit such as pence stays, once it is there."""
+
+    def __init__(self, *, blank_label: Any = None, **kwargs: Any) -> None:
+        blank = [("", blank_label)] if blank_label else []
+        kwargs.setdefault("required", not blank)
+        super().__init__(choices=lambda: blank + currency_choices(), **kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        if value and is_currency(value) and not super().valid_value(value):
+            self.choices = [*self.widget.choices, (value, value)]
+        return value
+
+    def to_python(self, value: Any) -> str:
+        return currency_code(value or "")
+
+    def valid_value(self, value: str) -> bool:
+        return is_currency(value)

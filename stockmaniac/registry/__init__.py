@@ -1,0 +1,1 @@
+"""The plugin contract: declarations, discovery, bars, hooks and typed settings."""
