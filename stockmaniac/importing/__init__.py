@@ -1,0 +1,1 @@
+"""From files to a book: formats make a statement, and `booking` enters it."""

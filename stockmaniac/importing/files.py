@@ -1,0 +1,88 @@
+"""The files of an import. A zip is unpacked in memory, within limits."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.importing.problems import UnreadableFileError
+
+LARGEST_IMPORT = 500_000_000
+LARGEST_SPREADSHEET = 200_000_000
+MOST_MEMBERS = 20_000
+DEEPEST_ZIP = 2
+
+_SPREADSHEET_PARTS = frozenset({"xl/workbook.xml", "content.xml"})
+_SYSTEM_FILES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+    @property
+    def is_zipped(self) -> bool:
+        """True of spreadsheets too."""
+        return self.content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def unpacked(files: Iterable[File]) -> list[File]:
+    """The files, with each zip replaced by what is in it."""
+    unpacker = _Unpacker()
+    return [member for file in files for member in unpacker.unpack(file, 0)]
+
+
+def refuse_if_too_large(name: str, size: int, limit: int = LARGEST_IMPORT) -> None:
+    if size > limit:
+        raise UnreadableFileError(
+            name, _("It is over the limit of %d MB, unpacked.") % (limit // 10**6)
+        )
+
+
+class _Unpacker:
+    def __init__(self) -> None:
+        self.size = 0
+
+    def unpack(self, file: File, depth: int) -> Iterator[File]:
+        if not file.is_zipped:
+            self._count(file, 0 if depth else len(file.content))
+            yield file
+            return
+        try:
+            with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+                yield from self._members(file, archive, depth)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+            cause = _("This zip is damaged, cut off or protected by a password.")
+            raise UnreadableFileError(file.name, cause) from None
+
+    def _members(self, file: File, archive: zipfile.ZipFile, depth: int) -> Iterator[File]:
+        # zipfile never gives more of a member than its stated size, so that can be trusted.
+        size = sum(member.file_size for member in archive.infolist())
+        self._count(file, size)
+        if _SPREADSHEET_PARTS.intersection(archive.namelist()):
+            refuse_if_too_large(file.name, size, LARGEST_SPREADSHEET)
+            yield file
+            return
+        members = [member for member in archive.infolist() if _is_content(member)]
+        if depth >= DEEPEST_ZIP or not 0 < len(members) <= MOST_MEMBERS:
+            cause = _("A zip must hold 1 to %(most)d files, at most %(deep)d zips deep.")
+            raise UnreadableFileError(
+                file.name, cause % {"most": MOST_MEMBERS, "deep": DEEPEST_ZIP}
+            )
+        for member in members:
+            yield from self.unpack(
+                File(f"{file.name}/{member.filename}", archive.read(member)), depth + 1
+            )
+
+    def _count(self, file: File, size: int) -> None:
+        self.size += size
+        refuse_if_too_large(file.name, self.size)
+
+
+def _is_content(member: zipfile.ZipInfo) -> bool:
+    parts = PurePosixPath(member.filename).parts
+    return not member.is_dir() and not any(p.startswith(".") or p in _SYSTEM_FILES for p in parts)

@@ -1,0 +1,27 @@
+"""Know an imported row again, whatever file it comes in and however it was edited since."""
+
+from collections import Counter
+from decimal import Decimal
+from hashlib import blake2b
+
+from stockmaniac.ledger.models import Transaction
+from stockmaniac.notation.numbers import plain
+
+# Fingerprints are stored, so changing what goes into one needs a migration.
+_FIGURES = ("quantity", "ratio", "price", "amount", "fee", "tax", "currency", "to_portfolio_id")
+
+
+class Fingerprints:
+    """Equal rows are numbered within their file, so two identical fills stay two."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[tuple[str, str]] = Counter()
+
+    def of(self, transaction: Transaction, file: str, reference: str) -> str:
+        values = vars(transaction)
+        # An id alone is not enough: many files just number their rows from 1.
+        facts = [values[name] for name in ("portfolio_id", "day", "kind", "security_id")]
+        facts += [reference] if reference else [values[name] for name in _FIGURES]
+        text = "|".join(plain(f) if f and isinstance(f, Decimal) else str(f or "") for f in facts)
+        self._seen[file, text] += 1
+        return blake2b(f"{text}|{self._seen[file, text]}".encode(), digest_size=16).hexdigest()

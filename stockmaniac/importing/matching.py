@@ -1,0 +1,95 @@
+"""Match the names in a statement to the user's portfolios and securities, creating what is new."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from stdnum import isin
+
+from stockmaniac.accounts.account_settings import COST_METHOD
+from stockmaniac.importing.statement import Identity
+from stockmaniac.ledger.models import Portfolio, Security
+from stockmaniac.ledger.securities import free_symbol
+from stockmaniac.ledger.writing import Edit
+
+
+class Names:
+    """The book's portfolios and securities, by what files call them."""
+
+    def __init__(self, edit: Edit) -> None:
+        self._edit = edit
+        self._portfolios = {each.name.casefold(): each for each in edit.scope.portfolios()}
+        self._by_symbol: dict[str, Security] = {}
+        self._by_isin: dict[str, Security] = {}
+        self.new_portfolios: list[Portfolio] = []
+        self.new_securities: list[Security] = []
+        self.remarks: list[str] = []
+        for security in Security.objects.filter(owner=edit.scope.owner):
+            self._index(security)
+
+    def portfolio(self, name: str, **defaults: Any) -> Portfolio:
+        """The portfolio of this name. The defaults are for one that is new."""
+        portfolio = self._portfolios.get(name.casefold())
+        if portfolio is None:
+            defaults.setdefault("cost_method", self._edit.scope.owner.preferences[COST_METHOD])
+            portfolio = Portfolio(name=name, **defaults)
+            self._edit.save(portfolio)
+            self._portfolios[name.casefold()] = portfolio
+            self.new_portfolios.append(portfolio)
+        return portfolio
+
+    def security(self, identity: Identity, **defaults: Any) -> Security:
+        """The security of this symbol or ISIN. The defaults are for one that is new."""
+        security = self._find(identity)
+        if security is None:
+            return self._create(identity, defaults)
+        if identity.isin and not security.isin:
+            self.update(security, {"isin": identity.isin})
+        return security
+
+    def update(self, record: Portfolio | Security, values: dict[str, Any]) -> None:
+        before = {name: getattr(record, name) for name in values}
+        if before == values:
+            return
+        vars(record).update(values)
+        try:
+            self._edit.save(record)
+        except ValidationError:
+            vars(record).update(before)
+            raise
+        if isinstance(record, Security):
+            self._index(record)
+
+    def _find(self, identity: Identity) -> Security | None:
+        by_symbol = self._by_symbol.get(identity.symbol.casefold())
+        # One ticker can stand for two companies on two exchanges; their ISINs tell them apart.
+        if by_symbol and (not identity.isin or by_symbol.isin == identity.isin):
+            return by_symbol
+        by_isin = self._by_isin.get(identity.isin or identity.symbol.upper())
+        return by_isin or (by_symbol if by_symbol and not by_symbol.isin else None)
+
+    def _create(self, identity: Identity, defaults: dict[str, Any]) -> Security:
+        if not identity:
+            raise ValidationError(_("The symbol is missing."))
+        if not defaults.get("currency"):
+            cause = _(
+                "The currency of %s is not known. Give it in a securities file or a transaction."
+            )
+            raise ValidationError(cause % str(identity))
+        symbol = str(identity)
+        if symbol.casefold() in self._by_symbol:
+            symbol = free_symbol(symbol, self._by_symbol)
+        security = Security(
+            symbol=symbol, isin=identity.isin, **{"name": str(identity), **defaults}
+        )
+        self._edit.save(security)
+        self._index(security)
+        self.new_securities.append(security)
+        if identity.isin and not isin.is_valid(identity.isin):
+            self.remarks.append(_("The check digit of the ISIN %s is wrong.") % identity.isin)
+        return security
+
+    def _index(self, security: Security) -> None:
+        self._by_symbol[security.symbol.casefold()] = security
+        if security.isin:
+            self._by_isin.setdefault(security.isin, security)

@@ -1,0 +1,89 @@
+"""What a format makes of a file: a book's records, named as the file names them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, NamedTuple
+
+from stockmaniac.accounting.series import Series
+from stockmaniac.importing.cells import Conventions
+from stockmaniac.importing.files import File
+from stockmaniac.importing.problems import Problem, Source
+from stockmaniac.registry.hooks import Hook
+
+
+class Identity(NamedTuple):
+    """How a file names a security."""
+
+    symbol: str = ""
+    isin: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.symbol or self.isin)
+
+    def __str__(self) -> str:
+        return self.symbol or self.isin
+
+
+class PortfolioRow(NamedTuple):
+    source: Source
+    name: str
+    values: dict[str, Any]
+    """Portfolio's fields, as far as the file gives them."""
+
+
+class SecurityRow(NamedTuple):
+    source: Source
+    identity: Identity
+    values: dict[str, Any]
+    """Security's fields, as far as the file gives them."""
+
+
+class TransactionRow(NamedTuple):
+    source: Source
+    portfolio: str
+    to_portfolio: str
+    security: Identity
+    values: dict[str, Any]
+    """Transaction's fields, as far as the file gives them; always `kind` and `day`."""
+    reference: str = ""
+    """The file's own id for it."""
+
+
+class PriceRows(NamedTuple):
+    source: Source
+    security: Identity
+    series: Series
+    restated: date | None = None
+
+
+class RateRows(NamedTuple):
+    source: Source
+    base: str
+    quote: str
+    series: Series
+
+
+@dataclass
+class Statement:
+    """Transactions are in the order in which they happened, as far as the files tell."""
+
+    portfolios: list[PortfolioRow] = field(default_factory=list)
+    securities: list[SecurityRow] = field(default_factory=list)
+    transactions: list[TransactionRow] = field(default_factory=list)
+    prices: list[PriceRows] = field(default_factory=list)
+    rates: list[RateRows] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def oldest_first(rows: list[TransactionRow]) -> list[TransactionRow]:
+    """Turn a newest-first file around, since the order within a day matters."""
+    days = [row.values["day"] for row in rows]
+    return rows[::-1] if days != sorted(days) and days == sorted(days, reverse=True) else rows
+
+
+Format = Callable[[File, Conventions, Statement], bool]
+"""Adds a file's records to the statement, or says False if the file is not of its format."""
+
+FORMATS = Hook[Format]()

@@ -1,0 +1,207 @@
+"""What needs the user's attention before the figures can be trusted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+from itertools import takewhile
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.money import major_unit, rounded
+from stockmaniac.accounting.records import Balance, Step
+from stockmaniac.accounting.splits import Doubt, Reason
+from stockmaniac.accounting.valuation import Holdings
+from stockmaniac.ledger.cache import REAL_DELIVERY
+from stockmaniac.ledger.reading import Ledger
+from stockmaniac.notation import display
+from stockmaniac.notation.numbers import ratio_text
+
+
+class Topic(StrEnum):
+    PRICE = "price"
+    RATE = "rate"
+    SHORT = "short"
+    OVERDRAFT = "overdraft"
+    UNKNOWN_COST = "unknown_cost"
+    ODD_SPLIT = "odd_split"
+    DOUBTFUL_ENTRY = "doubtful_entry"
+    RESTATED = "restated"
+
+
+@dataclass(frozen=True)
+class Concern:
+    """One thing to look at, with what a remedy needs to know."""
+
+    topic: Topic
+    text: str
+    dismissal: str = ""
+    """The key under which the user can say that all is well; empty where it cannot be."""
+    portfolio: int | None = None
+    security: int | None = None
+    entry: int | None = None
+    day: date | None = None
+    currency: str = ""
+    amount: Decimal | None = None
+    ratio: Fraction | None = None
+
+
+def short_key(portfolio: int, security: int) -> str:
+    return f"short:{portfolio}:{security}"
+
+
+def concerns(ledger: Ledger, holdings: Holdings) -> list[Concern]:
+    """Everything open for the ledger's portfolios on the holdings' day."""
+    checks = (_rates, _prices, _splits, _restated, _overdrafts, _shorts, _unknown_costs)
+    found = (concern for check in checks for concern in check(ledger, holdings))
+    return [concern for concern in found if concern.dismissal not in ledger.records.dismissed]
+
+
+def _rates(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    gaps = [
+        (gap.day, major_unit(gap.currency)[0])
+        for gap in ledger.records.replay.rate_gaps
+        if ledger.scope.includes(gap.portfolio) and gap.day <= holdings.day
+    ]
+    gaps += [(holdings.day, currency) for currency in holdings.unconverted]
+    for currency, day in {currency: day for day, currency in sorted(gaps, reverse=True)}.items():
+        text = _("There is no rate from %(currency)s to %(base)s for %(day)s or before.")
+        values = {"currency": currency, "base": ledger.currency, "day": display.day(day)}
+        yield Concern(Topic.RATE, text % values, currency=currency, day=day)
+    for currency, rate in sorted(holdings.rates.items()):
+        if rate.is_old(holdings.day):
+            text = _("The rate from %(currency)s to %(base)s is from %(day)s.")
+            values = {"currency": currency, "base": ledger.currency, "day": display.day(rate.day)}
+            yield Concern(Topic.RATE, text % values, currency=currency, day=holdings.day)
+
+
+def _prices(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    for security in {holding.security: None for holding in holdings.unpriced}:
+        text = (
+            _("%s has no price, so it is missing from the total.")
+            % ledger.records.securities[security]
+        )
+        yield Concern(Topic.PRICE, text, security=security, day=holdings.day)
+
+
+def _shorts(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    for holding in holdings.open:
+        if holding.quantity < 0:
+            key = holding.portfolio, holding.security
+            day, missing = _shortfall(ledger.records.replay.positions[key].steps, holdings.day)
+            text = _("More %(security)s left %(portfolio)s on %(day)s than it held.")
+            yield Concern(
+                Topic.SHORT,
+                text % (_names(ledger, *key) | {"day": display.day(day)}),
+                short_key(*key),
+                *key,
+                day=day,
+                amount=missing,
+            )
+
+
+def _overdrafts(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    for cash in holdings.accounts:
+        if rounded(cash.amount) < 0:
+            steps = ledger.records.replay.accounts[cash.portfolio, cash.currency].steps
+            day, missing = _shortfall(steps, holdings.day)
+            text = _("%(currency)s cash in %(portfolio)s has been negative since %(day)s.") % {
+                "currency": cash.currency,
+                "portfolio": ledger.records.portfolios[cash.portfolio],
+                "day": display.day(day),
+            }
+            key = f"overdraft:{cash.portfolio}:{cash.currency}:{day}"
+            yield Concern(
+                Topic.OVERDRAFT,
+                text,
+                key,
+                cash.portfolio,
+                day=day,
+                currency=cash.currency,
+                amount=missing,
+            )
+
+
+def _shortfall(steps: list[Step] | list[Balance], day: date) -> tuple[date, Decimal]:
+    """When the present run below zero began, and how deep it has gone."""
+    earlier = [(step[0], step[1]) for step in steps if step.day <= day]
+    below = list(takewhile(lambda step: step[1] < 0, reversed(earlier)))
+    return below[-1][0], -min(amount for _day, amount in below)
+
+
+def _unknown_costs(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    unknown = {holding.security for holding in holdings.open if holding.local_cost.is_nan()}
+    for entry in ledger.records.replay.entries if unknown else ():
+        costless = entry.kind is Kind.DELIVER_IN and entry.price is None and entry.amount is None
+        if costless and entry.security in unknown and ledger.scope.includes(entry.portfolio):
+            text = _("%(security)s came into %(portfolio)s without a cost, so its gain is unknown.")
+            key = entry.portfolio, entry.security or 0
+            yield Concern(
+                Topic.UNKNOWN_COST, text % _names(ledger, *key), f"cost:{entry.id}", *key, entry.id
+            )
+
+
+def _splits(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    for doubt in ledger.records.doubts if not ledger.scope.is_guest else ():
+        day_before = doubt.split.day - date.resolution
+        held = [
+            p for p in ledger.positions(doubt.security) if (s := p.on(day_before)) and s.quantity
+        ]
+        if held and doubt.split.day <= holdings.day:
+            topic, text, key = _describe(doubt)
+            values = _names(ledger, held[0].portfolio, doubt.security) | {
+                "ratio": ratio_text(doubt.split.ratio),
+                "day": display.day(doubt.split.day),
+            }
+            yield Concern(
+                topic,
+                text % values,
+                key,
+                held[0].portfolio,
+                doubt.security,
+                doubt.entry,
+                doubt.split.day,
+                ratio=doubt.split.ratio,
+            )
+
+
+def _describe(doubt: Doubt) -> tuple[Topic, str, str]:
+    if doubt.reason is Reason.DELIVERED:
+        text = _(
+            "A delivery of %(security)s looks like the new shares of its %(ratio)s split on "
+            "%(day)s, so they are counted once. If it is a delivery of its own, dismiss this."
+        )
+        return Topic.DOUBTFUL_ENTRY, text, f"{REAL_DELIVERY}{doubt.entry}"
+    key = f"split:{doubt.security}:{doubt.split.day}:{doubt.split.entry or ''}"
+    if doubt.reason is Reason.CONFLICT:
+        text = _(
+            "A %(ratio)s split of %(security)s on %(day)s disagrees with another in the same week, "
+            "and is not applied."
+        )
+        return Topic.DOUBTFUL_ENTRY, text, key
+    text = _(
+        "The quote source reports a %(ratio)s split of %(security)s on %(day)s. Such a ratio "
+        "usually stands for a spin-off, so your shares are unchanged."
+    )
+    return Topic.ODD_SPLIT, text, key
+
+
+def _restated(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    for pk in {holding.security: None for holding in holdings.positions}:
+        security = ledger.records.securities[pk]
+        if security.restating_to_confirm and not ledger.scope.is_guest:
+            text = _(
+                "Some trades or prices of %s already seem to allow for later splits, so they are "
+                "not split again."
+            )
+            yield Concern(Topic.RESTATED, text % security, security=pk)
+
+
+def _names(ledger: Ledger, portfolio: int, security: int) -> dict[str, str]:
+    return {
+        "portfolio": ledger.records.portfolios[portfolio].name,
+        "security": ledger.records.securities[security].name,
+    }

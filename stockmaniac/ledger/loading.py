@@ -1,0 +1,143 @@
+"""From a book's tables to the values that accounting works with."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Aggregate, QuerySet, TextField
+
+from stockmaniac.accounting.entries import Entry, Kind
+from stockmaniac.accounting.money import ZERO
+from stockmaniac.accounting.prices import Closes, OwnCloses
+from stockmaniac.accounting.rates import Pair, Rates
+from stockmaniac.accounting.series import Series
+from stockmaniac.accounting.splits import Doubt, Split, reconcile
+from stockmaniac.ledger.models import OwnPrices, OwnRates, Security, Transaction
+from stockmaniac.market.models import PublishedRates
+
+_KINDS = {kind.value: kind for kind in Kind}
+
+
+class Splits(NamedTuple):
+    effective: dict[int, list[Split]]
+    doubts: list[Doubt]
+
+
+class _AllRows(Aggregate):
+    """The rows as one JSON text. SQLite gives up the GIL for each row, so one is much faster."""
+
+    name = "AllRows"
+    template = "json_group_array(json_array(%(expressions)s))"
+    output_field = TextField()
+
+    def as_postgresql(self, *args: Any, **kwargs: Any) -> Any:
+        return self.as_sql(
+            *args, template="COALESCE(json_agg(json_build_array(%(expressions)s)), '[]')::text"
+        )
+
+
+def rows_at_once(rows: QuerySet[Any], *columns: str) -> list[list[Any]]:
+    """Like `values_list`, but in JSON's types and no certain order."""
+    result: list[list[Any]] = json.loads(rows.aggregate(rows=_AllRows(*columns))["rows"])
+    return result
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read one state of the database. `atomic` would take SQLite's write lock."""
+    if connection.in_atomic_block:
+        yield
+        return
+    isolation = "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ"
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN {isolation}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def load_entries(transactions: QuerySet[Transaction]) -> list[Entry]:
+    """The live transactions of live portfolios. That leaves out the splits."""
+    live = transactions.filter(deleted=False, portfolio__deleted=False)
+    day = date.fromisoformat
+    return [
+        Entry._make(
+            (
+                *(row[0], day(row[1]), _KINDS[row[2]], row[3], row[4], row[5]),
+                Decimal(row[6]) if row[6] else ZERO,
+                row[7] and Decimal(row[7]),
+                row[8] and Decimal(row[8]),
+                Decimal(row[9]) if row[9] else ZERO,
+                Decimal(row[10]) if row[10] else ZERO,
+                row[11] and Decimal(row[11]),
+                *(row[12], row[13], row[14] and day(row[14]), row[15] and day(row[15]), row[16]),
+            )
+        )
+        for row in rows_at_once(live, *Entry._fields)
+    ]
+
+
+def load_splits(securities: QuerySet[Security]) -> Splits:
+    """The user's own splits and those of the listings, reconciled."""
+    reports: dict[int, list[Split]] = defaultdict(list)
+    own = Transaction.objects.filter(portfolio=None, deleted=False, security__in=securities)
+    for security, day, ratio, entry in rows_at_once(own, "security", "day", "ratio", "pk"):
+        reports[security].append(Split(date.fromisoformat(day), Fraction(ratio), entry))
+    published = securities.filter(listing__splits__isnull=False)
+    columns = "pk", "listing__splits__day", "listing__splits__ratio"
+    for security, day, ratio in rows_at_once(published, *columns):
+        reports[security].append(Split(date.fromisoformat(day), Fraction(ratio)))
+    splits = Splits({}, [])
+    for security, reported in reports.items():
+        splits.effective[security], doubts = reconcile(security, reported)
+        splits.doubts.extend(doubts)
+    return splits
+
+
+def load_closes(securities: QuerySet[Security]) -> dict[int, Closes]:
+    """The own and the published closes, without the latest quotes."""
+    own: dict[int, list[OwnCloses]] = defaultdict(list)
+    rows = OwnPrices.objects.filter(security__in=securities)
+    for security, packed, restated in rows.values_list("security", "packed", "restated"):
+        own[security].append(OwnCloses(Series.unpack(packed), restated))
+    closes = {security: Closes(series) for security, series in own.items()}
+    listed = securities.filter(listing__history__isnull=False).order_by()
+    for pk, packed, currency in listed.values_list(
+        "pk", "listing__history__packed", "listing__currency"
+    ):
+        closes[pk] = Closes(own[pk], Series.unpack(packed), currency)
+    return closes
+
+
+def with_latest_quotes(
+    closes: Mapping[int, Closes], securities: QuerySet[Security]
+) -> dict[int, Closes]:
+    """The closes, with each listing's latest quote as the close of its day."""
+    current = dict(closes)
+    quoted = securities.filter(listing__price__isnull=False)
+    for pk, day, price in quoted.order_by().values_list(
+        "pk", "listing__price_day", "listing__price"
+    ):
+        if pk in current and day and price:
+            current[pk] = current[pk].with_quote(day, price)
+    return current
+
+
+def load_rates(owner_id: int, published_stamp: int | None = None) -> Rates:
+    """The user's own rates over the published ones."""
+    own = {(row.base, row.quote): row.series for row in OwnRates.objects.filter(owner=owner_id)}
+    read_published = _published_rates if published_stamp else _published_rates.__wrapped__
+    return Rates(own, read_published(published_stamp))
+
+
+@lru_cache(maxsize=1)
+def _published_rates(stamp: int | None) -> dict[Pair, Series]:
+    return {("EUR", row.currency): row.series for row in PublishedRates.objects.all()}

@@ -1,0 +1,73 @@
+"""Who is looking at whose records. Every read and write of a book starts from a Scope."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+
+from stockmaniac.accounts.models import User
+from stockmaniac.ledger.models import Portfolio, Security, Transaction
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Some or all portfolios of one owner. Figures come in the owner's currency."""
+
+    viewer: User
+    owner: User
+    portfolio_ids: frozenset[int] | None = None
+    """None for all of them."""
+    may_write: bool = True
+
+    @classmethod
+    def of(cls, user: User) -> "Scope":
+        """Everything that the user owns."""
+        return cls(user, user)
+
+    @classmethod
+    def reaching(cls, user: User, portfolio_id: int) -> "Scope":
+        """The widest scope in which the user can see that portfolio. Without one, 404."""
+        scope = cls.of(user)
+        if not scope.portfolios().filter(pk=portfolio_id).exists():
+            raise Http404
+        return scope
+
+    @property
+    def is_guest(self) -> bool:
+        return self.viewer.pk != self.owner.pk
+
+    def includes(self, portfolio_id: int | None) -> bool:
+        """Whether one of the owner's portfolios is inside."""
+        return self.portfolio_ids is None or portfolio_id in self.portfolio_ids
+
+    def only(self, portfolio_ids: Iterable[int]) -> "Scope":
+        """A narrower scope. It can never be a wider one."""
+        return replace(self, portfolio_ids=frozenset(filter(self.includes, portfolio_ids)))
+
+    def portfolios(self) -> QuerySet[Portfolio]:
+        portfolios = Portfolio.objects.filter(owner=self.owner, deleted=False)
+        if self.portfolio_ids is None:
+            return portfolios
+        return portfolios.filter(pk__in=self.portfolio_ids)
+
+    def securities(self) -> QuerySet[Security]:
+        """All of the owner's; for a guest, only those in the portfolios."""
+        securities = Security.objects.filter(owner=self.owner)
+        if not self.is_guest:
+            return securities
+        return securities.filter(pk__in=self._booked().values("security"))
+
+    def transactions(self) -> QuerySet[Transaction]:
+        """Those of the portfolios, transfers into them, and the splits of their securities."""
+        splits = self._live().filter(portfolio=None)
+        if self.portfolio_ids is not None:
+            splits = splits.filter(security__in=self._booked().values("security"))
+        return self._booked() | splits
+
+    def _booked(self) -> QuerySet[Transaction]:
+        inside = self.portfolios().values("pk")
+        return self._live().filter(Q(portfolio__in=inside) | Q(to_portfolio__in=inside))
+
+    def _live(self) -> QuerySet[Transaction]:
+        return Transaction.objects.filter(owner=self.owner, deleted=False)

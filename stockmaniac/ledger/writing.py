@@ -1,0 +1,260 @@
+"""The one way to change a book.
+
+    with editing(scope, "order_editor") as edit:
+        edit.save(transaction)
+
+Inside one database transaction, each change is checked against the scope and the rules, and logged
+with its author; then the book's stamps are renewed. If anything is refused, nothing is kept.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+from datetime import date
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction as database
+from django.db.models import F
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.series import Series
+from stockmaniac.ledger import rules
+from stockmaniac.ledger.models import (
+    Book,
+    Change,
+    Changeset,
+    Dismissal,
+    OwnPrices,
+    OwnRates,
+    Portfolio,
+    Record,
+    Security,
+    Transaction,
+)
+from stockmaniac.ledger.restating import judge_restating
+from stockmaniac.ledger.scope import Scope
+from stockmaniac.market.stored import new_stamp
+
+
+class AlreadyBookedError(Exception):
+    """A changeset with this token exists: the same form was sent twice."""
+
+
+class StaleError(ValidationError):
+    """The record has changed since the form was loaded."""
+
+    def __init__(self) -> None:
+        message = _(
+            "This was changed elsewhere after you opened it, so nothing was saved. "
+            "Open it again to see how it stands now."
+        )
+        super().__init__(message)
+
+
+def is_booked(scope: Scope, token: str) -> bool:
+    return bool(token) and Changeset.objects.filter(owner=scope.owner, token=token).exists()
+
+
+@contextmanager
+def editing(
+    scope: Scope, origin: str, description: str = "", *, token: str = "", automatic: bool = False
+) -> Iterator["Edit"]:
+    """Gather changes into one changeset. An automatic one is logged under nobody's name."""
+    if not scope.may_write:
+        raise PermissionDenied(_("This portfolio is shared with you for reading only."))
+    with database.atomic():
+        book, _created = Book.objects.select_for_update().get_or_create(owner=scope.owner)
+        if is_booked(scope, token):
+            raise AlreadyBookedError
+        edit = Edit(scope, book)
+        yield edit
+        # What follows from a guest's entry is the book's own doing, and not bound by their scope.
+        edit.scope = Scope.of(scope.owner)
+        judge_restating(edit, edit.touched_securities.copy())
+        if edit.changes:
+            edit.changeset = Changeset.objects.create(
+                owner=scope.owner,
+                actor=None if automatic else scope.viewer,
+                origin=origin,
+                description=description,
+                token=token,
+            )
+            for change in edit.changes:
+                change.changeset = edit.changeset
+            Change.objects.bulk_create(edit.changes)
+            book.stamp = new_stamp()
+            book.save()
+
+
+class Edit:
+    """The changes of one changeset."""
+
+    def __init__(self, scope: Scope, book: Book) -> None:
+        self.scope = scope
+        self.changes: list[Change] = []
+        self.changeset: Changeset | None = None
+        self.touched_securities: set[int] = set()
+        self._book = book
+
+    def save(self, record: Record) -> None:
+        """Add a record, or change one. Its `version` must be the stored one."""
+        before = self._stored(record) if record.pk else None
+        record.owner = self.scope.owner
+        self._check([record] if before is None else [record, before], is_new=before is None)
+        rules.check(record)
+        if before is None or _state(before) != _state(record):
+            record.version += before is not None
+            record.save()
+            self._log(record, before)
+
+    def add_transactions(self, transactions: Sequence[Transaction]) -> None:
+        """Add many at once."""
+        for transaction in transactions:
+            transaction.owner_id = self.scope.owner.pk
+            rules.check(transaction)
+        self._check(transactions, is_new=True)
+        for transaction in Transaction.objects.bulk_create(transactions):
+            self._log(transaction, None)
+
+    def mark_restated(self, verdicts: Mapping[Transaction, date]) -> None:
+        """Store through which day each of these transactions allows for splits."""
+        self._check(list(verdicts), is_new=False)
+        for day in set(verdicts.values()):
+            alike = [transaction for transaction, verdict in verdicts.items() if verdict == day]
+            rows = Transaction.objects.filter(pk__in=[transaction.pk for transaction in alike])
+            rows.update(restated=day, version=F("version") + 1)
+            for transaction in alike:
+                before = copy(transaction)
+                transaction.restated, transaction.version = day, transaction.version + 1
+                self._log(transaction, before)
+
+    def delete(self, record: Portfolio | Transaction) -> None:
+        """Take it out of the book. Its row stays, so that what is attached survives an undo."""
+        record.deleted = True
+        self.save(record)
+
+    def dismiss(self, key: str) -> None:
+        if not Dismissal.objects.filter(owner=self.scope.owner, key=key).exists():
+            self.save(Dismissal(key=key))
+
+    def set_prices(self, security: Security, prices: Series, restated: date | None = None) -> int:
+        """Add or replace own prices. Gives how many were new or different."""
+        rules.check_series(prices, "price", zero_allowed=True)
+        rows = self._price_rows(security)
+        for row in rows:
+            if restated in {None, row.restated}:
+                prices = prices.differing_from(row.series)
+        target = next((row for row in rows if row.restated == restated), None)
+        for row in rows:
+            if row is not target:
+                self._write_series(row, row.series[~prices.has(row.series.days)])
+        target = target or OwnPrices(security=security, restated=restated)
+        self._write_series(target, prices.over(target.series))
+        return len(prices)
+
+    def remove_price(self, security: Security, day: date) -> None:
+        for row in self._price_rows(security):
+            self._write_series(row, row.series[row.series.days != day.toordinal()])
+
+    def set_rates(self, base: str, quote: str, rates: Series) -> int:
+        """Add or replace own rates. Gives how many were new or different."""
+        rules.check_pair(base, quote)
+        rules.check_series(rates, "rate", zero_allowed=False)
+        row, inverse = self._rate_row(base, quote), self._rate_row(quote, base)
+        rates = rates.differing_from(row.series)
+        self._write_series(inverse, inverse.series[~rates.has(inverse.series.days)])
+        self._write_series(row, rates.over(row.series))
+        return len(rates)
+
+    def remove_rate(self, base: str, quote: str, day: date) -> None:
+        row = self._rate_row(base, quote)
+        self._write_series(row, row.series[row.series.days != day.toordinal()])
+
+    def _stored(self, record: Record) -> Record:
+        stored = type(record)._default_manager.filter(owner=self.scope.owner, pk=record.pk).first()
+        if stored is None:
+            raise Http404
+        if stored.version != record.version:
+            raise StaleError
+        return stored
+
+    def _check(self, records: Sequence[Record], *, is_new: bool) -> None:
+        """Refuse what points outside the scope."""
+        transactions = [record for record in records if isinstance(record, Transaction)]
+        if len(transactions) < len(records) and not (is_new and isinstance(records[0], Security)):
+            self._demand_owner()
+        if any(each.portfolio_id is None or each.to_portfolio_id for each in transactions):
+            self._demand_owner()
+        portfolios = {pk for t in transactions for pk in (t.portfolio_id, t.to_portfolio_id) if pk}
+        securities = {each.security_id for each in transactions if each.security_id}
+        if portfolios and portfolios - set(self.scope.portfolios().values_list("pk", flat=True)):
+            raise Http404
+        owned = Security.objects.filter(owner=self.scope.owner, pk__in=securities)
+        if securities and owned.count() < len(securities):
+            raise Http404
+
+    def _demand_owner(self) -> None:
+        if self.scope.is_guest:
+            raise PermissionDenied(
+                _("This reaches beyond the shared portfolio: only its owner may.")
+            )
+
+    def _price_rows(self, security: Security) -> list[OwnPrices]:
+        self._demand_owner()
+        if security.owner_id != self.scope.owner.pk:
+            raise Http404
+        return list(OwnPrices.objects.filter(security=security))
+
+    def _rate_row(self, base: str, quote: str) -> OwnRates:
+        self._demand_owner()
+        pair = {"owner": self.scope.owner, "base": base, "quote": quote}
+        return OwnRates.objects.filter(**pair).first() or OwnRates(**pair)
+
+    def _write_series(self, row: OwnPrices | OwnRates, series: Series) -> None:
+        gone, come = row.series.differing_from(series), series.differing_from(row.series)
+        if not len(gone) and not len(come):
+            return
+        row.series = series
+        row.save()
+        identity = _state(row)
+        self.changes.append(
+            Change(
+                table=row._meta.model_name or "",
+                row=row.pk,
+                before=identity,
+                after=identity,
+                points_before=gone.pack(),
+                points_after=come.pack(),
+            )
+        )
+        if isinstance(row, OwnPrices):
+            self._book.prices_stamp = new_stamp()
+            self.touched_securities.add(row.security_id)
+        else:
+            self._book.rates_stamp = new_stamp()
+
+    def _log(self, record: Record, before: Record | None) -> None:
+        table = record._meta.model_name or ""
+        self.changes.append(
+            Change(
+                table=table, row=record.pk, before=before and _state(before), after=_state(record)
+            )
+        )
+        if isinstance(record, Security):
+            self.touched_securities.add(record.pk)
+        elif isinstance(record, Transaction) and record.security_id:
+            self.touched_securities.add(record.security_id)
+
+
+def _state(row: Record | OwnPrices | OwnRates) -> dict[str, Any]:
+    """The row's filled columns, in JSON's types."""
+    values = vars(row)
+    return {
+        name: value if isinstance(value, int) else str(value)
+        for field in row._meta.concrete_fields
+        if (name := field.attname) not in {"id", "owner_id", "version", "packed"}
+        and (value := values[name]) is not None
+        and value != ""
+    }
