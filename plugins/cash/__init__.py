@@ -1,0 +1,1 @@
+"""Deposits, withdrawals, interest, fees, taxes, exchanges and cash transfers."""

@@ -1,0 +1,1 @@
+"""Splits, returns of capital, and shares that move without a trade."""

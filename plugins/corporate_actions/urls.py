@@ -1,0 +1,8 @@
+from django.urls import path
+
+from stockmaniac.plugins.corporate_actions import views
+
+corporate_actions = [
+    path("", views.edit_action, name="index"),
+    path("<int:pk>/", views.edit_action, name="change"),
+]

@@ -1,0 +1,1 @@
+"""A made-up household, for `start --demo`."""

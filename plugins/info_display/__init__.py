@@ -1,0 +1,1 @@
+"""A position's facts, lots and price chart."""

@@ -1,0 +1,1 @@
+"""A user's securities, own prices and own rates."""

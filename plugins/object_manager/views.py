@@ -1,0 +1,75 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from stockmaniac.accounts.account_settings import ROWS_A_PAGE
+from stockmaniac.accounts.middleware import Request
+from stockmaniac.ledger.models import OwnRates, Security
+from stockmaniac.ledger.reading import Ledger
+from stockmaniac.ledger.restating import is_restated, take_as_traded
+from stockmaniac.ledger.scope import Scope
+from stockmaniac.ledger.writing import Edit
+from stockmaniac.pages.forms import BookForm, ButtonForm
+from stockmaniac.plugins.object_manager.forms import PriceForm, RateForm, SecurityForm
+from stockmaniac.plugins.object_manager.points import paged_points
+
+
+def securities(request: Request) -> HttpResponse:
+    ledger, text = (
+        Ledger(Scope.of(request.user)),
+        request.GET.get("q", "").replace("\0", "").strip(),
+    )
+    matches = Q(name__icontains=text) | Q(symbol__icontains=text) | Q(isin__iexact=text)
+    found = ledger.scope.securities().filter(matches).select_related("listing")
+    page = Paginator(found, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
+    rows = [(each, ledger.prices(each.pk).on(request.user.today)) for each in page]
+    return render(
+        request, "object_manager/securities.html", {"page": page, "rows": rows, "text": text}
+    )
+
+
+def edit_security(request: Request, pk: int) -> HttpResponse:
+    security = _security(request, pk)
+    form = SecurityForm(request, security)
+    return _form_page(form, "security", security=security, is_restated=is_restated(security))
+
+
+def own_prices(request: Request, pk: int) -> HttpResponse:
+    security = _security(request, pk)
+    prices = paged_points(request, {row.restated: row.series for row in security.own_prices.all()})
+    return _form_page(PriceForm(request, security), "prices", security=security, prices=prices)
+
+
+def own_rates(request: Request) -> HttpResponse:
+    rows = OwnRates.objects.filter(owner=request.user).order_by("base", "quote")
+    rates = paged_points(request, {(row.base, row.quote): row.series for row in rows})
+    return _form_page(RateForm(request), "rates", rates=rates)
+
+
+@require_POST
+def settle_restating(request: Request, pk: int) -> HttpResponse:
+    security = _security(request, pk)
+
+    def settle(edit: Edit) -> None:
+        if "as_traded" in request.POST:
+            take_as_traded(edit, security)
+        security.restating_to_confirm = False
+        edit.save(security)
+
+    ButtonForm(request, Scope.of(request.user), settle, security).press(_("Saved."))
+    return redirect("object_manager:security", pk)
+
+
+def _security(request: Request, pk: int) -> Security:
+    return get_object_or_404(Scope.of(request.user).securities(), pk=pk)
+
+
+def _form_page(form: BookForm, view: str, **context: object) -> HttpResponse:
+    if form.submit():
+        messages.success(form.request, _("Saved."))
+        return redirect("main" if "remedy" in form.request.GET else form.request.path)
+    return render(form.request, f"object_manager/{view}.html", {"form": form, **context})

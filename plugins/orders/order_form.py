@@ -1,0 +1,135 @@
+"""One form for a purchase or a sale, which also finds or creates the security."""
+
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.restating import AS_TRADED
+from stockmaniac.ledger.models import Security, Transaction
+from stockmaniac.ledger.writing import Edit
+from stockmaniac.notation.fields import NumberField
+from stockmaniac.pages.choosing import SecurityChoice
+from stockmaniac.pages.place import Place
+from stockmaniac.pages.transaction_form import TransactionForm
+from stockmaniac.plugins.orders.offer import Offer, offered_price
+
+MULTIPLIERS = [
+    ("", _("One share or unit")),
+    ("0.01", _("100 of face value (a bond)")),
+    ("100", _("One of 100 shares (an option)")),
+]
+
+
+class OrderForm(TransactionForm):
+    kinds = (Kind.BUY, Kind.SELL)
+    folded = ("amount", "time", "settled", "settled_currency", "multiplier", "counted", "note")
+    field_order = [
+        *("kind", "security", "portfolio", "day", "quantity", "price", "fee", "tax", "currency"),
+        *folded,
+    ]
+
+    security = forms.CharField(
+        label=_("Security"),
+        max_length=200,
+        widget=forms.TextInput(
+            {
+                "list": "own_securities",
+                "autocomplete": "off",
+                "placeholder": _("Name, symbol or ISIN"),
+            }
+        ),
+    )
+    amount = NumberField(
+        label=_("Amount"),
+        required=False,
+        help_text=_("Before fee and tax, if not quantity × price."),
+    )
+    time = forms.TimeField(
+        label=_("Time"), required=False, widget=forms.TimeInput({"type": "time", "step": 1})
+    )
+    multiplier = forms.ChoiceField(
+        label=_("A new security's price is for"), choices=MULTIPLIERS, required=False
+    )
+    counted = forms.ChoiceField(
+        label=_("Quantity and price are"),
+        required=False,
+        choices=[
+            ("", _("To be judged by the price")),
+            ("traded", _("As traded on the day")),
+            ("restated", _("Restated for later splits")),
+        ],
+    )
+
+    def __init__(self, place: Place, transaction: Transaction | None = None) -> None:
+        super().__init__(place, transaction)
+        self.is_lookup = "lookup" in self.data
+        security = place.book.securities.get(self.initial.get("security") or 0)
+        self.initial["security"] = security.symbol if security else ""
+        self.fields["quantity"].required = True
+        self.fields["security"].widget.attrs["autofocus"] = not (security or self.is_bound)
+        self.choice = SecurityChoice(
+            place.book,
+            self["security"].value() or "",
+            self.data.get("choice", ""),
+            self.data.get("found", ""),
+        )
+        if transaction and transaction.restated:
+            self.initial["counted"] = (
+                "restated" if transaction.restated > transaction.day else "traded"
+            )
+        if self.choice.own:
+            self.fields["multiplier"].widget = forms.HiddenInput()
+            if not place.book.prices(self.choice.own.pk).splits:
+                self.fields["counted"].widget = forms.HiddenInput()
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_lookup:  # the user is not done yet, so nothing is wrong yet
+            self.errors.clear()
+
+    def clean_security(self) -> str:
+        if not self.choice.is_made:
+            raise forms.ValidationError(_("Choose below which security this is, then save."))
+        return self.choice.text
+
+    def submit(self) -> bool:
+        return not self.is_lookup and super().submit()
+
+    def chosen_security(self, edit: Edit) -> Security:
+        multiplier = Decimal(self.cleaned_data["multiplier"] or 1)
+        return self.choice.security(edit, self.cleaned_data["currency"], multiplier=multiplier)
+
+    def build(self, security: Security | None) -> Transaction:
+        transaction = super().build(security)
+        counted = self.cleaned_data["counted"]
+        if counted != self.initial.get("counted", ""):
+            transaction.restated = {"traded": AS_TRADED, "restated": self.request.user.today}.get(
+                counted
+            )
+        return transaction
+
+    @cached_property
+    def offer(self) -> Offer | None:
+        """The day's price, for a new order."""
+        self.is_valid()
+        values: dict[str, Any] = self.cleaned_data if self.is_bound else dict(self.initial)
+        day = values.get("day")
+        if self.record or not isinstance(day, date):
+            return None
+        return offered_price(self.choice, day, values.get("currency") or "")
+
+    def price_field(self) -> forms.BoundField:
+        """The price, with the offer filled in where nothing is typed."""
+        field = self["price"]
+        if self.offer and self.offer.is_fresh and not field.value() and not self["amount"].value():
+            if self.is_lookup:
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data["price"] = self.offer.editable
+            elif not self.is_bound:
+                field.initial = self.offer.editable
+        return field

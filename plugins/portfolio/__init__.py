@@ -1,0 +1,1 @@
+"""The portfolios, their figures and their positions: the body of the main page."""

@@ -1,0 +1,89 @@
+"""The headline figures and the value chart."""
+
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.money import exact
+from stockmaniac.ledger.reports import OBSTACLES
+from stockmaniac.pages.charts import Line, chart_json, thinned
+from stockmaniac.pages.periods import PERIODS
+from stockmaniac.pages.place import Place
+
+
+class DayChange(NamedTuple):
+    since: date
+    amount: Decimal
+    ratio: float | None
+
+
+class Summary:
+    periods = PERIODS
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.performance = place.performance
+
+    @cached_property
+    def day_change(self) -> DayChange | None:
+        """On a weekend or holiday, that of the last trading day and since."""
+        day = self.place.day
+        prices = [each.price for each in self.place.holdings.open if each.day_change is not None]
+        if not prices:
+            return None
+        first = max(price.day for price in prices if price)
+        change = self.place.ledger.performance(first, day)
+        return (
+            None
+            if change.obstacle
+            else DayChange(first, exact(change.approximate_gain), change.twr)
+        )
+
+    @property
+    def first_day(self) -> date:
+        return max(self.performance.first, self.performance.timeline.first)
+
+    @property
+    def missing(self) -> list[str]:
+        """What the total lacks."""
+        holdings, securities = self.place.holdings, self.place.book.records.securities
+        return holdings.unconverted + sorted(
+            {securities[each.security].name for each in holdings.unpriced}
+        )
+
+    @property
+    def old_rates(self) -> list[tuple[str, date | None]]:
+        rates = sorted(self.place.holdings.rates.items())
+        return [(currency, rate.day) for currency, rate in rates if rate.is_old(self.place.day)]
+
+    @property
+    def twr_obstacle(self) -> str:
+        return str(OBSTACLES[self.performance.obstacle]) if self.performance.obstacle else ""
+
+    @property
+    def irr_obstacle(self) -> str:
+        return (
+            str(OBSTACLES[self.performance.irr_obstacle]) if self.performance.irr_obstacle else ""
+        )
+
+    def chart(self) -> str:
+        timeline, days = self.performance.timeline, self.performance.days
+        values = timeline.values[days]
+        flows = np.nan_to_num(timeline.net_flows[days])
+        paid_in = values[0] + flows.cumsum() - flows[0]
+        # The empty day before the first transaction would only squeeze the scale.
+        skipped = int(days.start == 0)
+        shown = thinned(len(values) - skipped) + skipped
+        if len(shown) < 2:
+            return ""
+        lines = [
+            Line(_("Value"), "area", values[shown]),
+            Line(
+                _("Paid in") if skipped else _("Start value and paid in"), "dashed", paid_in[shown]
+            ),
+        ]
+        return chart_json(shown + days.start + timeline.start.toordinal(), lines)

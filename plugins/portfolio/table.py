@@ -1,0 +1,176 @@
+"""The positions table.
+
+Its rows are joined here and not in a template, which would take several times as long as
+calculating them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+from html import escape
+from math import inf, isnan, nan
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from stockmaniac.accounting.valuation import Cash, Holding
+from stockmaniac.notation import display
+from stockmaniac.pages.columns import POSITION_COLUMNS, Cell
+from stockmaniac.pages.place import Place, PositionKey
+from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
+from stockmaniac.plugins.portfolio.columns import COLUMNS, amount_cell, weight_cell
+from stockmaniac.registry.bars import editor_bar
+
+
+class Heading(NamedTuple):
+    title: str
+    css: str
+    url: str
+    order: str
+    """The value of aria-sort, where the table is sorted by this column."""
+
+
+class PositionsTable:
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.holdings = place.holdings
+        self.columns = [*COLUMNS, *POSITION_COLUMNS.permitted(place.request.user.permitted)]
+        self.closed = [each for each in self.holdings.positions if not each.quantity]
+        asked = place.parameters.get("closed")
+        self.shows_closed = asked == "1" if asked else place.request.preferences[SHOW_CLOSED]
+        sort = place.parameters.get("sort", "")
+        is_known = sort.removeprefix("-") in {"name", *(column.name for column in self.columns)}
+        self.sort = sort if is_known else "-value"
+
+    def headings(self) -> Iterator[Heading]:
+        yield self._heading("name", _("Position"), "", "name")
+        for column in self.columns:
+            css = f"number importance_{column.importance}"
+            yield self._heading(column.name, str(column.title), css, f"-{column.name}")
+
+    def position_rows(self) -> SafeString:
+        shown = self.holdings.positions if self.shows_closed else self.holdings.open
+        columns = [column.cells(self.place, shown) for column in self.columns]
+        rows = self._sorted(list(zip(shown, zip(*columns, strict=True), strict=True)))
+        html = [self._position_row(holding, cells) for holding, cells in rows]
+        if self.closed and not self.shows_closed:
+            title = ngettext("%d closed position", "%d closed positions", len(self.closed))
+            link = _link(self.place.url(closed=1), title % len(self.closed))
+            html.append(self._row("emptyposition", link, self._totals(self.closed)))
+        return SafeString("".join(html))
+
+    def cash_rows(self) -> SafeString:
+        by_currency: dict[str, list[Cash]] = defaultdict(list)
+        for account in self.holdings.accounts:
+            by_currency[account.currency].append(account)
+        return SafeString("".join(self._cash_row(*item) for item in sorted(by_currency.items())))
+
+    def total_row(self) -> SafeString:
+        value, complete = self.holdings.value
+        cells = self._totals(self.holdings.positions)
+        cells["value"] = amount_cell(value, "" if complete else _("incomplete"))
+        return SafeString(self._row("", escape(_("Total")), cells))
+
+    def _heading(self, name: str, title: str, css: str, first_click: str) -> Heading:
+        order = {name: "ascending", f"-{name}": "descending"}.get(self.sort, "")
+        sort = {"ascending": f"-{name}", "descending": name}.get(order, first_click)
+        return Heading(title, css, self.place.url(sort=sort), order)
+
+    def _sorted(
+        self, rows: list[tuple[Holding, tuple[Cell, ...]]]
+    ) -> list[tuple[Holding, tuple[Cell, ...]]]:
+        securities, name = self.place.book.records.securities, self.sort.removeprefix("-")
+        descending = self.sort.startswith("-")
+        rows.sort(
+            key=lambda row: securities[row[0].security].name.casefold(),
+            reverse=self.sort == "-name",
+        )
+        if name != "name":
+            index = [column.name for column in self.columns].index(name)
+            rows.sort(key=lambda row: _sort_key(row[1][index].rank, descending=descending))
+        return rows
+
+    def _position_row(self, holding: Holding, cells: Sequence[Cell]) -> str:
+        records, key = self.place.book.records, PositionKey(holding.portfolio, holding.security)
+        security = records.securities[holding.security]
+        states = ["selected"] if key == self.place.position else []
+        if holding.quantity <= 0:
+            states.append("shortposition" if holding.quantity else "emptyposition")
+        detail = security.symbol
+        if self._has_several_portfolios:
+            detail += f" · {records.portfolios[holding.portfolio].name}"
+        name = (
+            _link(f"{self._position_url}{key}", security.name)
+            if self._position_url
+            else escape(security.name)
+        )
+        return self._joined(" ".join(states), f"{name}<small>{escape(detail)}</small>", cells)
+
+    def _cash_row(self, currency: str, accounts: Sequence[Cash]) -> str:
+        amount = sum((account.amount for account in accounts), Decimal(0))
+        if not amount:
+            return ""
+        value, rate = sum((account.value for account in accounts), Decimal(0)), accounts[0].rate
+        cells = {
+            "value": amount_cell(value),
+            "weight": weight_cell(value, self.holdings.value.amount),
+        }
+        if rate.day:
+            is_old = rate.is_old(self.place.day)
+            text = f"{display.price(rate.value)} {self.place.ledger.currency}"
+            cells["price"] = Cell(
+                text, "old" if is_old else "", display.day(rate.day) if is_old else ""
+            )
+        name, detail = _("Cash in %s") % currency, f"{display.money(amount)} {currency}"
+        return self._row("", f"{escape(name)}<small>{escape(detail)}</small>", cells)
+
+    def _totals(self, holdings: Sequence[Holding]) -> dict[str, Cell]:
+        return {
+            column.name: column.total(self.place, holdings)
+            for column in self.columns
+            if column.total
+        }
+
+    def _row(self, css: str, name_html: str, cells: Mapping[str, Cell]) -> str:
+        return self._joined(
+            css, name_html, [cells.get(column.name, Cell()) for column in self.columns]
+        )
+
+    def _joined(self, css: str, name_html: str, cells: Sequence[Cell]) -> str:
+        html = [f'<tr class="{css}"><th scope="row">{name_html}</th>']
+        for opening, (text, state, detail, _rank) in zip(self._openings, cells, strict=True):
+            small = f"<small>{escape(detail, quote=False)}</small>" if detail else ""
+            html.append(
+                f'{opening}{state and escape(state)}">{escape(text, quote=False)}{small}</td>'
+            )
+        return "".join(html) + "</tr>"
+
+    @cached_property
+    def _openings(self) -> list[str]:
+        return [f'<td class="number importance_{column.importance} ' for column in self.columns]
+
+    @cached_property
+    def _has_several_portfolios(self) -> bool:
+        return len(self.place.ledger.portfolios) > 1
+
+    @cached_property
+    def _position_url(self) -> str:
+        """All but the position's key. While one is selected, its editor stays open for the next."""
+        editors = editor_bar(self.place.request.user.permitted, has_position=True)
+        editor = (self.place.position and self.place.editor) or next(iter(editors), None)
+        if editor is None:
+            return ""
+        url = self.place.url(f"{editor.name}:index", position=None)
+        return f"{url}{'&' if '?' in url else '?'}position="
+
+
+def _link(url: str, text: str) -> str:
+    return f'<a href="{escape(url)}">{escape(text)}</a>'
+
+
+def _sort_key(rank: Decimal | float | None, *, descending: bool) -> float:
+    number = nan if rank is None else float(rank)
+    return inf if isnan(number) else -number if descending else number

@@ -1,0 +1,1 @@
+"""Choosing the day that the main page shows."""

@@ -1,0 +1,1 @@
+"""The frame that plugins fill: the main page, its editor pane, shared forms and error pages."""

@@ -1,0 +1,26 @@
+// Small comforts for every page. Each page works without them.
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(except)) menu.open = false;
+  }
+}
+
+document.addEventListener("click", (event) => closeMenus(event.target));
+document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+
+// A followed link keeps the scroll position, so an editor that it opens may be out of sight.
+document.addEventListener("htmx:afterSettle", (event) => {
+  const pane = document.getElementById("item_editor");
+  if (event.target !== document.body || !pane || pane.contains(document.activeElement)) return;
+  const origin = event.detail.requestConfig?.elt;
+  if (origin?.closest(".positions tbody, .positions header, #item_editor")) {
+    document.getElementById("editor_title").focus({ preventScroll: true });
+    if (pane.getBoundingClientRect().top < 0) pane.scrollIntoView();
+  }
+});
+
+// Where a fetch fails, the browser's own error page says more than a link that does nothing.
+document.addEventListener("htmx:sendError", (event) => {
+  if (event.detail.boosted) location.assign(event.detail.pathInfo.finalRequestPath);
+});

@@ -1,0 +1,69 @@
+"""The template tags of the frame. Every template has them."""
+
+from typing import Any
+
+from django.conf import settings
+from django.template import Context, Library
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from stockmaniac.accounts.account_settings import THEME
+from stockmaniac.notation import display
+from stockmaniac.registry import bars
+from stockmaniac.registry.themes import installed_themes
+
+register = Library()
+
+
+@register.simple_tag(takes_context=True)
+def here(context: Context, view: str | None = None, *args: object, **changes: object) -> str:
+    """A link that keeps the main page's selection. See `Place.url`."""
+    url: str = context["place"].url(view, *args, **changes)
+    return url
+
+
+@register.inclusion_tag("frame/themes.html", takes_context=True)
+def theme_links(context: Context) -> dict[str, Any]:
+    preferences = getattr(context.get("request"), "preferences", None)
+    return {
+        "themes": installed_themes(),
+        "chosen": preferences[THEME] if preferences else THEME.default,
+    }
+
+
+@register.inclusion_tag("frame/feature_bar.html", takes_context=True)
+def feature_bar(context: Context) -> dict[str, Any]:
+    request = context["request"]
+    namespace = request.resolver_match.namespace if request.resolver_match else ""
+    menus = [
+        {
+            "title": bars.GROUP_TITLES[group],
+            "plugins": plugins,
+            "selected": any(p.name == namespace for p in plugins),
+        }
+        for group, plugins in bars.feature_bar(request.user.permitted)
+    ]
+    return {"menus": menus, "namespace": namespace, "on_main_page": "place" in context}
+
+
+@register.simple_tag
+def number_marks() -> str:
+    """The thousands mark and the decimal mark, for the charts."""
+    marks = display.number_format()
+    return marks.thousands + marks.decimal
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return bool(settings.DEMO)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, title: str, view: str, *args: object) -> SafeString:
+    """A link in a row of tabs, marked while its page is open."""
+    url = reverse(view, args=args)
+    marks = SafeString(
+        ' class="selected" aria-current="page"' if url == context["request"].path else ""
+    )
+    return format_html('<a href="{}"{}>{}</a>', url, marks, title)

@@ -1,0 +1,1 @@
+"""The installation: configuration, the data folder, URLs, the server and the command line."""

@@ -1,0 +1,174 @@
+"""Django's settings. What an admin may change comes from the environment or a `.env` file."""
+
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+import environ
+import platformdirs
+from csp.constants import NONE, SELF
+from django.contrib.messages import constants as messages
+
+from stockmaniac.registry.discovery import find_apps
+from stockmaniac.site.data_folder import secret_key
+
+django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
+
+_package = Path(__file__).resolve().parent.parent
+# A wheel carries themes, templates and locale inside the package; a checkout, beside it.
+_resources = _package if (_package / "themes").is_dir() else _package.parent
+
+env = environ.Env()
+for _folder in (Path.cwd(), _resources):
+    if (_folder / ".env").is_file():
+        env.read_env(_folder / ".env")
+
+DEMO: bool = env.bool("STOCKMANIAC_DEMO", False)
+DATA_DIR = Path(
+    env.str("STOCKMANIAC_DATA", "") or platformdirs.user_data_dir("stockmaniac", appauthor=False)
+)
+DATA_DIR = DATA_DIR.expanduser().resolve() / ("stockmaniac-demo" if DEMO else "")
+UPDATER = env.bool("STOCKMANIAC_UPDATER", True) and not DEMO
+ALLOW_PRIVATE_URLS = env.bool("STOCKMANIAC_ALLOW_PRIVATE_URLS", False)
+ECB_URL = env.str("STOCKMANIAC_ECB_URL", "https://www.ecb.europa.eu/stats/eurofxref/")
+THEMES_DIR = _resources / "themes"
+
+DEBUG = False
+SECRET_KEY = secret_key(DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ROOT_URLCONF = "stockmaniac.site.urls"
+
+INSTALLED_APPS = [
+    "stockmaniac.site",
+    "stockmaniac.pages",
+    "stockmaniac.importing",
+    "stockmaniac.accounts",
+    "stockmaniac.updater",
+    "stockmaniac.market",
+    "stockmaniac.ledger",
+    "stockmaniac.registry",
+    *find_apps(),
+    "allauth",
+    "allauth.account",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "stockmaniac.accounts.middleware.PreferencesMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "stockmaniac.accounts.middleware.AccessMiddleware",
+]
+
+# Data
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url()
+    if env.str("DATABASE_URL", "") and not DEMO
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "stockmaniac.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # A transaction that reads before it writes would otherwise fail instead of waiting.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# In the database, so that login throttling holds across processes and restarts.
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
+}
+
+# Signing in
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+LOGIN_REDIRECT_URL = "main"
+ACCOUNT_ADAPTER = "stockmaniac.accounts.adapter.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# Cookies ignore the port, so the demo needs a name of its own beside the real thing.
+SESSION_COOKIE_NAME = "stockmaniac_demo" if DEMO else "stockmaniac"
+CSRF_FAILURE_VIEW = "stockmaniac.pages.errors.expired_form"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_resources / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "stockmaniac.pages.filters",
+                "stockmaniac.pages.tags",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "stockmaniac.pages.forms.Renderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+MESSAGE_TAGS = {
+    messages.INFO: "message",
+    messages.SUCCESS: "message",
+    messages.WARNING: "notice",
+    messages.ERROR: "error",
+}
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [("themes", THEMES_DIR)]
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [_resources / "locale"]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "apscheduler": {"level": "ERROR"},  # it warns whenever a job outlasts a tick
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "yfinance": {"level": "CRITICAL"},  # its failures are kept with the work items
+    },
+}

@@ -1,0 +1,17 @@
+from django.urls import include, path
+
+from stockmaniac.pages import errors, main
+from stockmaniac.registry.catalog import catalog
+from stockmaniac.site.health import healthz
+
+urlpatterns = [
+    path("", main.main_page, name="main"),
+    path("healthz", healthz, name="healthz"),
+    path("", include("stockmaniac.accounts.urls")),
+    *catalog.urlpatterns(),
+]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.fatal_error
