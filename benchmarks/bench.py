@@ -1,0 +1,86 @@
+"""What the benchmarks share: a made-up book in a real installation, and a way to time it."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter
+
+from bs4 import BeautifulSoup
+
+from tests.support.installation import ROOT, Installation
+
+TOOLS = Path(os.environ.get("STOCKMANIAC_SAMPLES", ROOT.parent / "shared")) / "tools"
+USER = "investor"
+
+
+def book_options(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("size", nargs="?", default="usual", choices=["small", "usual", "large"])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tricky", action="store_true", help="with splits, shorts and transfers")
+    return parser
+
+
+def milliseconds(action):
+    start = perf_counter()
+    action()
+    return (perf_counter() - start) * 1000
+
+
+def median_ms(action, runs=15, before=lambda: None):
+    """`before` runs ahead of each time, and is not counted."""
+    times = []
+    for _ in range(runs):
+        before()
+        times.append(milliseconds(action))
+    return statistics.median(times)
+
+
+class Bench:
+    """A book's files, and an installation with one empty account."""
+
+    def __init__(self, folder, options, **installation):
+        self.book = folder / "book"
+        flags = ["--seed", str(options.seed), *["--tricky"] * options.tricky]
+        print(_tool("make-book", options.size, self.book, *flags))
+        self.installation = Installation(folder, **installation)
+        self.installation.run("adduser", USER)
+
+    def load(self):
+        self.installation.run("import", "--user", USER, *self.book.iterdir())
+
+    def floor(self):
+        """The least work that valuing this book needs, in milliseconds, measured now."""
+        return float(_tool("floor", self.book))
+
+
+@contextmanager
+def bench(options, **installation):
+    with tempfile.TemporaryDirectory() as folder:
+        yield Bench(Path(folder), options, **installation)
+
+
+def fetch(session, url):
+    response = session.get(url)
+    assert response.ok, (url, response.status_code)
+    return response
+
+
+def hidden_fields(session, url, form_id):
+    """What a browser would send along with that form."""
+    form = BeautifulSoup(fetch(session, url).text, "html.parser").find(id=form_id)
+    return {each["name"]: each.get("value", "") for each in form.select("input[type=hidden]")}
+
+
+def show(name, time, floor):
+    print(f"{name:44}{time:9.1f} ms{time / floor:8.2f} × floor")
+
+
+def _tool(name, *arguments):
+    command = [sys.executable, TOOLS / name, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()

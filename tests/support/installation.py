@@ -1,0 +1,97 @@
+"""A real installation in a folder of its own, driven through its command line."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PASSWORD = "correct horse battery"
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    output: str
+
+    @property
+    def first_admin_link(self):
+        while "/setup/" not in self.output:
+            self.output += _next_line(self.process)
+        return re.search(r"http://\S+/setup/\S+", self.output)[0]
+
+
+class Installation:
+    """Without a stand-in's port, the updater is off."""
+
+    def __init__(self, folder, market_port=None, program=None, **environment):
+        self.data = folder / "data"
+        self._folder = ROOT if market_port else folder
+        launcher = (
+            ["-m", "tests.support.launch", str(market_port)]
+            if market_port
+            else [ROOT / "manage.py"]
+        )
+        self._program = program or [sys.executable, *launcher]
+        self.environment = os.environ | {
+            "STOCKMANIAC_DATA": str(self.data),
+            "STOCKMANIAC_PASSWORD": PASSWORD,
+            "STOCKMANIAC_UPDATER": "on" if market_port else "off",
+            "DATABASE_URL": "",
+            **environment,
+        }
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            [*self._program, *map(str, arguments)],
+            env=self.environment,
+            cwd=self._folder,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    @contextmanager
+    def serving(self, *arguments):
+        with subprocess.Popen(
+            [*self._program, "start", "--port", "0", *arguments],
+            env=self.environment,
+            cwd=self._folder,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as process:
+            try:
+                output = ""
+                while not (found := re.search(r"is at (http://\S+)/", output)):
+                    output += _next_line(process)
+                yield Server(found[1], process, output)
+            finally:
+                process.terminate()
+
+
+def _next_line(process):
+    line = process.stdout.readline()
+    assert line, "the server has stopped"
+    return line
+
+
+def signed_in(url, name, password=PASSWORD):
+    """An HTTP session of that user."""
+    import requests
+
+    session = requests.Session()
+    session.trust_env = False
+    session.get(f"{url}/login/")
+    form = {
+        "login": name,
+        "password": password,
+        "csrfmiddlewaretoken": session.cookies["csrftoken"],
+    }
+    assert session.post(f"{url}/login/", form).url == f"{url}/"
+    return session

@@ -1,0 +1,16 @@
+"""`python -m tests.support.launch PORT CMD...` is `stockmaniac CMD...` with a stand-in market."""
+
+import os
+import sys
+
+from tests.support.market import detour_yfinance
+
+if __name__ == "__main__":
+    port = int(sys.argv.pop(1))
+    os.environ["STOCKMANIAC_ALLOW_PRIVATE_URLS"] = "on"
+    os.environ["STOCKMANIAC_ECB_URL"] = f"http://127.0.0.1:{port}/"
+    detour_yfinance(port)
+
+    from stockmaniac.site.cli import main
+
+    main()

@@ -1,0 +1,31 @@
+"""Filling in forms and reading pages, as WebTest gives them."""
+
+
+def text(element):
+    return " ".join(element.get_text(" ").split())
+
+
+def send(page, form_id, button="save", **values):
+    """Fill in a form and press one of its buttons."""
+    form = page.forms[form_id]
+    for name, value in values.items():
+        form[name] = value
+    return form.submit(button, index=0) if button in form.fields else form.submit()
+
+
+def errors(page):
+    """The message beside each refused field, by the field's name."""
+    found = {e["id"][3:-6]: text(e) for e in page.html.select("p.error[id]")}
+    general = page.html.select_one("p.error.banner")
+    return found | ({"": text(general)} if general else {})
+
+
+def rows(page, table):
+    return [
+        [text(cell) for cell in row.select("th, td")]
+        for row in page.html.select(f"{table} tbody tr")
+    ]
+
+
+def figure(page, name):
+    return text(page.html.select_one(f"#total_{name}"))
