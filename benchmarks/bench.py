@@ -48,6 +48,10 @@ class Bench:
         self.book = folder / "book"
         flags = ["--seed", str(options.seed), *["--tricky"] * options.tricky]
         print(_tool("make-book", options.size, self.book, *flags))
+        # The floor knows no short sales, so it is timed on the plain book of the same size.
+        self._plain_book = folder / "plain" if options.tricky else self.book
+        if options.tricky:
+            _tool("make-book", options.size, self._plain_book, *flags[:2])
         self.installation = Installation(folder, **installation)
         self.installation.run("adduser", USER)
 
@@ -56,7 +60,7 @@ class Bench:
 
     def floor(self):
         """The least work that valuing this book needs, in milliseconds, measured now."""
-        return float(_tool("floor", self.book))
+        return float(_tool("floor", self._plain_book))
 
 
 @contextmanager

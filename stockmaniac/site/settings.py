@@ -11,6 +11,7 @@ from django.contrib.messages import constants as messages
 
 from stockmaniac.registry.discovery import find_apps
 from stockmaniac.site.data_folder import secret_key
+from stockmaniac.site.logs import logging_configuration
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
 
@@ -42,6 +43,7 @@ INSTALLED_APPS = [
     "stockmaniac.site",
     "stockmaniac.pages",
     "stockmaniac.importing",
+    "stockmaniac.documents",
     "stockmaniac.accounts",
     "stockmaniac.updater",
     "stockmaniac.market",
@@ -159,16 +161,4 @@ LANGUAGES = [("en", "English")]
 LOCALE_PATHS = [_resources / "locale"]
 TIME_ZONE = "UTC"
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {
-        "apscheduler": {"level": "ERROR"},  # it warns whenever a job outlasts a tick
-        "django.request": {"level": "ERROR"},
-        "waitress.queue": {"level": "ERROR"},
-        "yfinance": {"level": "CRITICAL"},  # its failures are kept with the work items
-    },
-}
+LOGGING = logging_configuration()

@@ -45,11 +45,16 @@ SAVED = {
     "separator hint": f"sep=;\n{GERMAN}".encode(),
     "spaces": CLEAN.replace(",", ", ").replace(",  of", ", of").encode(),
     "short rows": CLEAN.replace(",,\n", "\n").encode(),
-    "american": CLEAN.replace("2024-03-04", "3/4/24").replace("2024-03-14", "3/14/24").replace("1200.25", '"$1,200.25"').encode(),
-    "month names": CLEAN.replace("2024-03-04", "4. März 2024").replace("2024-03-14", '"March 14th, 2024"').encode(),
+    "american": CLEAN.replace("2024-03-04", "3/4/24")
+    .replace("2024-03-14", "3/14/24")
+    .replace("1200.25", '"$1,200.25"')
+    .encode(),
+    "month names": CLEAN.replace("2024-03-04", "4. März 2024")
+    .replace("2024-03-14", '"March 14th, 2024"')
+    .encode(),
     "newest first": "\n".join([HEADER, *LINES[::-1]]).encode(),
     "zip": zipped(**{"export/any name": CLEAN, "__MACOSX/._junk": "\0"}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
@@ -191,7 +196,8 @@ def test_cash_is_tracked_where_there_are_deposits_and_opening_cash_is_proposed(b
 
 def test_one_symbol_with_two_isins_is_two_securities(book):
     book.load(
-        "date,type,symbol,isin,quantity,price\n2024-03-04,buy,SAN,FR0000120578,1,90\n2024-03-04,buy,SAN,ES0113900J37,1,4"
+        "date,type,symbol,isin,quantity,price\n"
+        "2024-03-04,buy,SAN,FR0000120578,1,90\n2024-03-04,buy,SAN,ES0113900J37,1,4"
     )
     assert [each["value"] for each in book.holdings()["positions"]] == ["90.00", "4.00"]
 

@@ -141,7 +141,8 @@ def test_an_intended_short_can_be_dismissed(app, filled):
 
 def test_names_stay_text(app, book):
     book.load(
-        'date,type,portfolio,symbol,quantity,price,note\n2024-03-04,sell,<i>p,"<b x=""1"">",1,1,<u>n'
+        "date,type,portfolio,symbol,quantity,price,note\n"
+        '2024-03-04,sell,<i>p,"<b x=""1"">",1,1,<u>n'
     )
     position = book.position('<b x="1">', "<i>p")
     for editor in ("info_display", "order_editor", "order_display", "dividend_editor"):

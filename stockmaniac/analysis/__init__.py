@@ -1,0 +1,1 @@
+"""What the analysis pages share: their selection, their period and their downloads."""
