@@ -3,15 +3,32 @@
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from html import escape
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.forms.utils import flatatt
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from stockmaniac.notation import display
 from stockmaniac.notation.currencies import currency_choices, currency_code, is_currency
 from stockmaniac.notation.numbers import ratio_text
+
+
+class LongSelect(forms.Select):
+    """A flat list of many choices. Django would render a template for each, at 0.15 ms apiece."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = "" if value is None else str(value)
+        options = "".join(
+            f'<option value="{escape(str(choice))}"{" selected" * (str(choice) == chosen)}>'
+            f"{escape(str(label))}</option>"
+            for choice, label in self.choices
+        )
+        attributes = flatatt({"name": name, **self.build_attrs(self.attrs, attrs)})
+        return SafeString(f"<select{attributes}>{options}</select>")
 
 
 class NumberField(forms.Field):
@@ -63,6 +80,8 @@ class DayField(forms.DateField):
 
 class CurrencyField(forms.ChoiceField):
     """One of today's currencies. A former one or a unit such as pence stays, once it is there."""
+
+    widget = LongSelect
 
     def __init__(self, *, blank_label: Any = None, **kwargs: Any) -> None:
         blank = [("", blank_label)] if blank_label else []

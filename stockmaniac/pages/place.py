@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -119,7 +119,12 @@ class Place:
         query = urlencode(
             {k: str(v) for k, v in (self.parameters | changes).items() if v is not None}
         )
-        return reverse(view, args=args) + (f"?{query}" if query else "")
+        return _path(view, *args) + (f"?{query}" if query else "")
+
+
+@lru_cache(maxsize=2048)
+def _path(view: str, *args: object) -> str:
+    return reverse(view, args=args)
 
 
 def _ids(text: str | None, count: int) -> list[int]:

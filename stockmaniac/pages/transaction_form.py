@@ -17,7 +17,7 @@ from stockmaniac.ledger import rules
 from stockmaniac.ledger.attention import short_key
 from stockmaniac.ledger.models import KIND_LABELS, Change, Security, Transaction
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.notation.fields import CurrencyField, DayField, NumberField
+from stockmaniac.notation.fields import CurrencyField, DayField, LongSelect, NumberField
 from stockmaniac.pages.forms import BookForm
 from stockmaniac.pages.place import Place
 
@@ -27,7 +27,9 @@ _REFERENCES = ("portfolio", "to_portfolio", "security")
 
 
 def id_field(label: Any, *, required: bool = True) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(label=label, coerce=int, empty_value=None, required=required)
+    return forms.TypedChoiceField(
+        label=label, coerce=int, empty_value=None, required=required, widget=LongSelect
+    )
 
 
 class TransactionForm(BookForm):

@@ -66,7 +66,7 @@ class Line:
         """The money that came (+) or went (-), in the transaction's currency."""
         entry = self.transaction.as_entry()
         gross = entry.gross(self.security.multiplier if self.security else ONE)
-        if entry.kind in DELIVERIES or gross is None:
+        if gross is None or (entry.quantity and entry.kind in {*DELIVERIES, Kind.TRANSFER}):
             return None
         if self.is_received:
             return gross

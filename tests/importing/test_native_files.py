@@ -147,7 +147,8 @@ def test_a_zip_that_unpacks_too_large_is_refused_unread(book):
 def test_the_files_come_in_any_order(book):
     book.load(
         "close,symbol,date\n110,B,2024-03-05\n,B,2024-03-06",
-        "type,date,isin,quantity,price,portfolio,time\nbuy,2024-03-04,US0378331005,1000,100,Bonds,3:30 PM",
+        "type,date,isin,quantity,price,portfolio,time\n"
+        "buy,2024-03-04,US0378331005,1000,100,Bonds,3:30 PM",
         "date,base,quote,rate\n2024-03-04,EUR,USD,1.25",
         "symbol,name,currency,isin,multiplier\nB,A bond,USD,US0378331005,0.01",
         "name,tracks_cash,cost_method,archived\nBonds,no,average,yes",
