@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounting.money import exact
 from stockmaniac.ledger.reports import OBSTACLES
 from stockmaniac.pages.charts import Line, chart_json, thinned
-from stockmaniac.pages.periods import PERIODS
+from stockmaniac.pages.periods import PERIODS, named_periods
 from stockmaniac.pages.place import Place
 
 
@@ -22,11 +22,22 @@ class DayChange(NamedTuple):
 
 
 class Summary:
-    periods = PERIODS
-
     def __init__(self, place: Place) -> None:
         self.place = place
         self.performance = place.performance
+
+    @property
+    def periods(self) -> list[tuple[str, str, str]]:
+        """Name, title and link of the usual ones. Leaving a fixed period leaves its last day."""
+        back = {"day": None} if self.place.period.last_day else {}
+        return [(p.name, str(p.title), self.place.url(period=p.name, **back)) for p in PERIODS]
+
+    @cached_property
+    def named_periods(self) -> list[tuple[str, str, str]]:
+        return [
+            (each.name, str(each.title), self.place.url(period=each.name, day=each.last_day))
+            for each in named_periods(self.place.request.user)
+        ]
 
     @cached_property
     def day_change(self) -> DayChange | None:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from stockmaniac.accounting.series import Days, Floats
 
 MOST_POINTS = 500
+COLOURS = 8
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
@@ -19,6 +21,25 @@ class Line(NamedTuple):
     look: str
     """area, line, dashed, up or down; the last two are marks. The theme gives their colours."""
     values: Floats
+    colour: str = ""
+    """Another look's, or one of the theme's numbered ones, "1" to "8"."""
+
+
+class Bars(NamedTuple):
+    label: str
+    values: Sequence[Decimal | float] | Floats
+    colour: str = "1"
+    """As for a line; or "signed", for those of gains and losses."""
+    hollow: bool = False
+    """For what is only expected."""
+
+
+class Band(NamedTuple):
+    """Days that are shaded."""
+
+    label: str
+    first: date
+    last: date
 
 
 def thinned(count: int) -> NDArray[np.intp]:
@@ -26,20 +47,55 @@ def thinned(count: int) -> NDArray[np.intp]:
     return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(np.intp)
 
 
-def chart_json(days: Days | NDArray[np.intp], lines: Sequence[Line], places: int = 2) -> str:
-    """NaN is a gap."""
-    chart = {
-        "days": (days - _EPOCH).tolist(),
-        "places": places,
-        "lines": [
-            {
-                "label": label,
-                "look": look,
-                "values": np.where(
-                    np.isfinite(values), values.round(places).astype(object), None
-                ).tolist(),  # type: ignore[call-overload]
-            }
-            for label, look, values in lines
+def chart_json(
+    days: Days | NDArray[np.intp],
+    lines: Sequence[Line],
+    places: int = 2,
+    *,
+    percent: bool = False,
+    bands: Sequence[Band] = (),
+) -> str:
+    """NaN is a gap. With `percent`, 0.05 is shown as 5%."""
+    return _json(
+        [({"label": x.label, "look": x.look, "colour": x.colour}, x.values) for x in lines],
+        places,
+        percent=percent,
+        days=(days - _EPOCH).tolist(),
+        bands=[
+            (label, first.toordinal() - _EPOCH, last.toordinal() - _EPOCH)
+            for label, first, last in bands
         ],
+    )
+
+
+def bars_json(labels: Sequence[str], stack: Sequence[Bars], *, percent: bool = False) -> str:
+    """A bar for each label. Several `Bars` are stacked, upward and downward from zero."""
+    return _json(
+        [
+            (
+                {"label": x.label, "look": "hollow" if x.hollow else "bars", "colour": x.colour},
+                np.array(x.values, float),
+            )
+            for x in stack
+        ],
+        2,
+        percent=percent,
+        labels=list(labels),
+    )
+
+
+def _json(
+    lines: Sequence[tuple[dict[str, str], Floats]], places: int, *, percent: bool, **axis: object
+) -> str:
+    def points(values: Floats) -> Any:
+        shown = (values * (100 if percent else 1)).round(places).astype(object)
+        shown[~np.isfinite(values)] = None
+        return shown.tolist()
+
+    chart = {
+        **axis,
+        "places": places,
+        "unit": "%" if percent else "",
+        "lines": [{**line, "values": points(values)} for line, values in lines],
     }
     return json.dumps(chart, separators=(",", ":"))

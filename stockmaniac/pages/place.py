@@ -74,7 +74,7 @@ class Place:
 
     @cached_property
     def period(self) -> Period:
-        return period_named(self.parameters.get("period"))
+        return period_named(self.parameters.get("period"), self.request.user)
 
     @cached_property
     def performance(self) -> Performance:

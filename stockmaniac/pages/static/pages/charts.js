@@ -22,9 +22,9 @@ function dayTicks(plot, ticks, axis, space, step) {
   return ticks.map((tick) => day(tick, parts));
 }
 
-function valueTicks(plot, ticks, axis, space, step) {
+function valueTicks(ticks, step, unit) {
   const places = (step.toFixed(12).replace(/0+$/, "").split(".")[1] ?? "").length;
-  return ticks.map((tick) => number(tick, places));
+  return ticks.map((tick) => number(tick, places) + unit);
 }
 
 // A canvas cannot read a custom property, so an element resolves it.
@@ -36,10 +36,9 @@ function colour(figure, name) {
   return resolved;
 }
 
-function series(figure, { label, look }, places) {
-  const stroke = colour(figure, look);
-  const value = (plot, amount) => (amount == null ? "" : number(amount, places));
-  const common = { label, stroke, value, width: 2, points: { show: false } };
+function lineSeries(figure, { look, colour: name }) {
+  const stroke = colour(figure, name || look);
+  const common = { stroke, width: 2, points: { show: false } };
   if (look === "area") return { ...common, fill: colour(figure, "fill") };
   if (look === "dashed") return { ...common, width: 1.5, dash: [5, 4] };
   if (look === "line") return common;
@@ -47,11 +46,79 @@ function series(figure, { label, look }, places) {
   return { ...common, paths: () => null, points: { show: true, size: 9, width: 2, fill: hollow } };
 }
 
+function drawBands(figure, plot, bands) {
+  const { ctx, bbox } = plot;
+  const scale = devicePixelRatio;
+  const [shade, ink] = [colour(figure, "band"), colour(figure, "text")];
+  const x = (at) => Math.min(Math.max(plot.valToPos(at * SECONDS_A_DAY, "x", true), bbox.left), bbox.left + bbox.width);
+  const rowEnds = [];
+  ctx.save();
+  Object.assign(ctx, { font: `${11 * scale}px ${getComputedStyle(figure).fontFamily}`, textAlign: "left", textBaseline: "top" });
+  for (const [label, first, last] of bands) {
+    const [left, right] = [x(first - 1), x(last)];
+    if (left === right) continue;
+    ctx.fillStyle = shade;
+    ctx.fillRect(left, bbox.top, Math.max(right - left, 2 * scale), bbox.height);
+    const width = ctx.measureText(label).width + 8 * scale;
+    const start = Math.max(Math.min(left, bbox.left + bbox.width - width), bbox.left);
+    const row = [...rowEnds, 0].findIndex((end) => end <= start);
+    rowEnds[row] = start + width;
+    ctx.fillStyle = ink;
+    ctx.fillText(label, start + 4 * scale, bbox.top + (4 + 14 * row) * scale);
+  }
+  ctx.restore();
+}
+
+function overDays(figure, { days, lines, bands }) {
+  const space = (plot, axis, from, to) => (to - from > 4 * 365 * SECONDS_A_DAY ? 44 : 72);
+  return {
+    data: [days.map((each) => each * SECONDS_A_DAY), ...lines.map((line) => line.values)],
+    axis: { values: dayTicks, space, incrs: daySteps() },
+    name: (at) => day(at, { dateStyle: "medium" }),
+    series: lines.map((line) => lineSeries(figure, line)),
+    options: { hooks: { drawAxes: [(plot) => drawBands(figure, plot, bands)] } },
+  };
+}
+
+function stackedBars(figure, { labels, lines }) {
+  const [above, below] = [labels.map(() => 0), labels.map(() => 0)];
+  const stack = lines.map(({ values }) => {
+    const feet = values.map((value, at) => (value < 0 ? below : above)[at]);
+    const heads = values.map((value, at) => (value ? ((value < 0 ? below : above)[at] += value) : null));
+    return { feet, heads };
+  });
+  const series = lines.map(({ look, colour: name, values }, index) => {
+    const [up, down] = (name === "signed" ? ["up", "down"] : [name, name]).map((each) => colour(figure, each));
+    const colours = { unit: 3, values: () => values.map((value) => (value < 0 ? down : up)) };
+    const ends = { y0: { unit: 1, values: () => stack[index].feet }, y1: { unit: 1, values: () => stack[index].heads } };
+    const disp = look === "hollow" ? ends : { ...ends, fill: colours, stroke: colours };
+    const paths = uPlot.paths.bars({ size: [0.72, 56], disp });
+    return { stroke: up, fill: look === "hollow" ? colour(figure, "fill") : up, width: 1, paths, points: { show: false } };
+  });
+  const range = () => uPlot.rangeNum(Math.min(...below), Math.max(...above), 0.1, true);
+  return {
+    data: [labels.map((label, at) => at), ...stack.map(({ heads }) => heads)],
+    axis: { values: (plot, ticks) => ticks.map((at) => labels[at] ?? ""), space: 14 + 7 * widest(labels), incrs: [1, 2, 3, 6, 12, 24, 60, 120, 240, 600] },
+    name: (at) => labels[at],
+    series,
+    options: {
+      scales: { x: { time: false, range: [-0.5, labels.length - 0.5] }, y: { range } },
+      cursor: { y: false, drag: { x: false }, points: { show: false } },
+    },
+  };
+}
+
+function widest(texts) {
+  return Math.max(0, ...(texts ?? []).map((text) => text.length));
+}
+
 function draw(figure) {
-  const { days, lines, places } = JSON.parse(figure.dataset.chart);
+  const chart = JSON.parse(figure.dataset.chart);
+  const { lines, places, unit } = chart;
+  const kind = (chart.labels ? stackedBars : overDays)(figure, chart);
   const style = getComputedStyle(figure);
   const axis = { stroke: colour(figure, "text"), font: `12px ${style.fontFamily}`, ticks: { show: false } };
-  const widest = (ticks) => Math.max(...(ticks ?? [""]).map((tick) => tick.length));
+  const reading = (amount) => (amount == null ? "" : number(amount, places) + unit);
   const options = {
     width: figure.clientWidth,
     height: parseFloat(style.getPropertyValue("--chart-height")),
@@ -59,22 +126,22 @@ function draw(figure) {
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
     cursor: { y: false },
     axes: [
-      { ...axis, values: dayTicks, space: (plot, axis, from, to) => (to - from > 4 * 365 * SECONDS_A_DAY ? 44 : 72), size: 30, grid: { show: false }, incrs: daySteps() },
+      { ...axis, ...kind.axis, size: 30, grid: { show: false } },
       {
         ...axis,
-        values: valueTicks,
+        values: (plot, ticks, axis, space, step) => valueTicks(ticks, step, unit),
         space: 34,
         size: (plot, ticks) => 14 + 7.2 * widest(ticks),
         grid: { stroke: colour(figure, "grid"), width: 1 },
       },
     ],
     series: [
-      { label: " ", value: (plot, at) => (at == null ? "" : day(at, { dateStyle: "medium" })) },
-      ...lines.map((line) => series(figure, line, places)),
+      { label: " ", value: (plot, at) => (at == null ? "" : kind.name(at)) },
+      ...lines.map(({ label, values }, index) => ({ label, value: (plot, drawn, series, at) => reading(values[at]), ...kind.series[index] })),
     ],
+    ...kind.options,
   };
-  const data = [days.map((each) => each * SECONDS_A_DAY), ...lines.map((line) => line.values)];
-  plots.set(figure, new uPlot(options, data, figure));
+  plots.set(figure, new uPlot(options, kind.data, figure));
   resizer.observe(figure);
 }
 
