@@ -19,6 +19,11 @@ class PortfolioForm(BookForm):
         required=False,
         help_text=_("You record deposits and withdrawals, and cash counts towards the value."),
     )
+    tax_sheltered = forms.BooleanField(
+        label=_("Tax-sheltered"),
+        required=False,
+        help_text=_("Such as a pension plan. It is left out of the realised gains for tax."),
+    )
     archived = forms.BooleanField(
         label=_("Archived"),
         required=False,
@@ -33,4 +38,5 @@ class PortfolioForm(BookForm):
             self.fields["archived"].widget = forms.HiddenInput()
 
     def book(self, edit: Edit) -> None:
-        edit.save(self.filled(self.portfolio, "name", "cost_method", "tracks_cash", "archived"))
+        names = "name", "cost_method", "tracks_cash", "tax_sheltered", "archived"
+        edit.save(self.filled(self.portfolio, *names))

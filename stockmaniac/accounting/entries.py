@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
 
+from stockmaniac.accounting.choices import LotChoice
 from stockmaniac.accounting.money import ONE, ZERO
 
 
@@ -27,10 +29,13 @@ class Kind(StrEnum):
     DELIVER_OUT = "deliver_out"
     CAPITAL_RETURN = "capital_return"
     SPLIT = "split"
+    SPINOFF = "spinoff"
+    MERGER = "merger"
 
 
 TRADES = frozenset({Kind.BUY, Kind.SELL})
 DELIVERIES = frozenset({Kind.DELIVER_IN, Kind.DELIVER_OUT})
+CONVERSIONS = frozenset({Kind.SPINOFF, Kind.MERGER})
 
 
 class CostMethod(StrEnum):
@@ -38,6 +43,9 @@ class CostMethod(StrEnum):
 
     FIFO = "fifo"
     AVERAGE = "average"
+    LIFO = "lifo"
+    HIGHEST = "highest"
+    CHOSEN = "chosen"
 
 
 class PortfolioTerms(NamedTuple):
@@ -75,6 +83,12 @@ class Entry(NamedTuple):
     restated: date | None = None
     """Quantity and price already allow for the splits up to this day."""
     time: str | None = None
+    to_security: int | None = None
+    ratio: Fraction | None = None
+    """Shares of `to_security` for each one held."""
+    cost_share: Decimal | None = None
+    """The part of the cost that they take over."""
+    lots: tuple[LotChoice, ...] = ()
 
     def gross(self, multiplier: Decimal) -> Decimal | None:
         """The money before fee and tax, if the entry names any."""

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from stockmaniac.accounting.entries import Entry, PortfolioTerms, SecurityTerms
-from stockmaniac.accounting.lots import Lots
+from stockmaniac.accounting.lots import Lots, Match
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.splits import Doubt, Split
@@ -128,7 +128,7 @@ class Posting:
     capital: Decimal = ZERO
     """The part of `cash` that was deposited, withdrawn or transferred."""
     shares: Decimal = ZERO
-    """Shares that arrived (+) or left (-) without payment."""
+    """Shares that came (+) or left (-) unpaid; in a spin-off or merger, the new security's."""
     shares_cost: Decimal = ZERO
     counterpart: int | None = None
     """The other portfolio of a transfer."""
@@ -136,6 +136,15 @@ class Posting:
     """The cost of the sold shares that were bought on the same day."""
     earned_on: date | None = None
     """For a dividend on a closed position, the day of closing."""
+    matches: Sequence[Match] = ()
+    """The lots behind `realized`."""
+    is_successor: bool = False
+    """Whether this is the side of a spin-off or merger that gets the new shares."""
+
+    @property
+    def security(self) -> int | None:
+        """The security whose position it changed."""
+        return self.entry.to_security if self.is_successor else self.entry.security
 
 
 class RateGap(NamedTuple):

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 
+from stockmaniac.accounting.cashier import Cashier
 from stockmaniac.accounting.entries import DELIVERIES, Entry, Kind, in_booking_order
-from stockmaniac.accounting.lots import Lot, Lots
-from stockmaniac.accounting.money import MINOR_UNITS, ONE, UNKNOWN, ZERO
-from stockmaniac.accounting.records import Account, Position, Posting, RateGap, Replay, Terms
+from stockmaniac.accounting.lots import Lot, Lots, Match
+from stockmaniac.accounting.money import ONE, UNKNOWN, ZERO
+from stockmaniac.accounting.records import Position, Posting, Replay, Terms
 from stockmaniac.accounting.splits import Doubt, Reason, ratio_between, scaled
 
 
@@ -23,12 +25,19 @@ def replay(terms: Terms, entries: Iterable[Entry], until: date = date.max) -> Re
 def replay_security(
     book: Replay, security: int, *, until: date = date.max, changed: Entry | None = None
 ) -> Replay:
-    """Book one security again: up to a day, or with an entry added or changed."""
-    entries = {entry.id: entry for entry in book.entries if entry.security == security}
+    """Book one security again: up to a day, or with an entry added or changed.
+
+    Those that its lots come from are booked with it.
+    """
+    entries = {entry.id: entry for entry in book.entries}
     if changed:
         entries[changed.id] = changed
-    terms = replace(book.terms, splits={security: book.terms.splits.get(security, ())})
-    return replay(terms, entries.values(), until)
+    conversions = [entry for entry in entries.values() if entry.to_security]
+    needed = {security}
+    while more := {e.security or 0 for e in conversions if e.to_security in needed} - needed:
+        needed |= more
+    terms = replace(book.terms, splits={pk: book.terms.splits.get(pk, ()) for pk in needed})
+    return replay(terms, (e for e in entries.values() if e.security in needed), until)
 
 
 def _as_traded(entry: Entry, terms: Terms) -> Entry:
@@ -41,15 +50,17 @@ def _as_traded(entry: Entry, terms: Terms) -> Entry:
         price=entry.price and scaled(entry.price, ratio),
         amount=entry.gross(terms.securities[entry.security].multiplier),
         restated=None,
+        lots=tuple(
+            c._replace(quantity=c.quantity and scaled(c.quantity, 1 / ratio)) for c in entry.lots
+        ),
     )
 
 
-class _Bookkeeper:
+class _Bookkeeper(Cashier):
     """One method for each kind of entry."""
 
     def __init__(self, book: Replay) -> None:
-        self.book = book
-        self.terms = book.terms
+        super().__init__(book)
         self.booked_as_split: set[int] = set()
 
     def run(self, until: date) -> Replay:
@@ -84,22 +95,23 @@ class _Bookkeeper:
         gross = entry.gross(self.terms.securities[position.security].multiplier) or ZERO
         if entry.kind is Kind.BUY:
             quantity, cost = entry.quantity, gross + entry.fee + entry.tax
-            posting, rate = self._pay(entry, -cost)
+            posting, rate = self.pay(entry, -cost)
         else:
             quantity, cost = -entry.quantity, entry.fee - gross
-            posting, rate = self._pay(entry, -cost - entry.tax)
-        lot = Lot(entry.day, quantity, cost * rate, self._local(cost, entry, position))
-        realized, closed = position.lots.book(lot)
-        if closed:
-            posting.realized = realized
-            position.realized += realized
-            if closed[-1].acquired == entry.day and entry.kind is Kind.SELL:
+            posting, rate = self.pay(entry, -cost - entry.tax)
+        fee = entry.fee and entry.fee * rate
+        lot = Lot(entry.day, quantity, cost * rate, self.local(cost, entry, position), fee)
+        if match := position.lots.book(lot, entry.lots):
+            posting.matches, closed = (match,), match.closed
+            posting.realized = match.gain()
+            position.realized += posting.realized
+            if closed and closed[-1].acquired == entry.day and entry.kind is Kind.SELL:
                 posting.round_trip = sum((p.cost for p in closed if p.acquired == entry.day), ZERO)
         position.note(entry.day)
 
     def income(self, entry: Entry) -> None:
         amount = entry.amount or ZERO
-        posting, rate = self._pay_with_charges(entry, amount)
+        posting, rate = self.pay_with_charges(entry, amount)
         posting.income = amount * rate
         if entry.security:
             position = self._position(entry.portfolio, entry)
@@ -110,7 +122,7 @@ class _Bookkeeper:
 
     def expense(self, entry: Entry) -> None:
         amount = entry.amount or ZERO
-        posting, rate = self._pay_with_charges(entry, -amount)
+        posting, rate = self.pay_with_charges(entry, -amount)
         if entry.kind is Kind.FEE:
             posting.fee += amount * rate
         else:
@@ -118,22 +130,50 @@ class _Bookkeeper:
 
     def capital(self, entry: Entry) -> None:
         amount = (entry.amount or ZERO) * (1 if entry.kind is Kind.DEPOSIT else -1)
-        posting, rate = self._pay_with_charges(entry, amount)
+        posting, rate = self.pay_with_charges(entry, amount)
         posting.capital = amount * rate
 
     def capital_return(self, entry: Entry) -> None:
         amount = entry.amount or ZERO
-        posting, rate = self._pay_with_charges(entry, amount)
+        posting, rate = self.pay_with_charges(entry, amount)
         position = self._position(entry.portfolio, entry)
-        posting.realized = position.lots.repay(amount * rate, self._local(amount, entry, position))
-        position.realized += posting.realized
-        position.note(entry.day)
+        local = self.local(amount, entry, position)
+        _realize(posting, position, position.lots.repay(amount * rate, local, entry.day))
+
+    def spinoff(self, entry: Entry) -> None:
+        position = self._position(entry.portfolio, entry)
+        new = self._shed(entry, position, ZERO)
+        if entry.amount:
+            self.capital_return(entry)
+        else:
+            self.pay_with_charges(entry, ZERO)
+            position.note(entry.day)
+        self._succeed(self.book.postings[-1], new)
+
+    def merger(self, entry: Entry) -> None:
+        position = self._position(entry.portfolio, entry)
+        lots, matches = position.lots, []
+        new = self._shed(entry, position, ONE)
+        # Whoever is short pays the cash.
+        amount = (entry.amount or ZERO) * (-1 if lots.quantity < 0 else 1)
+        if amount or not entry.to_security:
+            posting, rate = self.pay(entry, amount - entry.fee - entry.tax)
+            cost = entry.fee - amount
+            local, fee = self.local(cost, entry, position), entry.fee * rate
+            closing = Lot(entry.day, -lots.quantity, cost * rate, local, fee)
+            closed = lots.release(lots.quantity, entry.day) or [Lot(entry.day, ZERO, ZERO, ZERO)]
+            matches.append(Match(closing, closed))
+        else:
+            posting, _ = self.pay_with_charges(entry, ZERO)
+            lots.release(lots.quantity, entry.day)
+        _realize(posting, position, matches)
+        self._succeed(posting, new)
 
     def exchange(self, entry: Entry) -> None:
         # Neither leg is a gain or a flow, so what the two differ by shows as currency gain.
-        self._pay_with_charges(entry._replace(settled=None), ZERO)
-        self._move(entry.portfolio, entry.day, entry.currency, -(entry.amount or ZERO), ZERO)
-        self._move(entry.portfolio, entry.day, entry.settled_currency, entry.settled or ZERO, ZERO)
+        self.pay_with_charges(entry._replace(settled=None), ZERO)
+        self.move(entry.portfolio, entry.day, entry.currency, -(entry.amount or ZERO), ZERO)
+        self.move(entry.portfolio, entry.day, entry.settled_currency, entry.settled or ZERO, ZERO)
 
     def transfer(self, entry: Entry) -> None:
         receiver = entry.to_portfolio or entry.portfolio
@@ -147,29 +187,30 @@ class _Bookkeeper:
     def deliver(self, entry: Entry) -> None:
         position = self._position(entry.portfolio, entry)
         if self._books_a_split(entry, position):
-            self._pay_with_charges(entry, ZERO)
+            self.pay_with_charges(entry, ZERO)
         elif entry.kind is Kind.DELIVER_OUT:
             self._release(entry, position)
         else:
             self._deliver_in(entry, position)
 
     def _deliver_in(self, entry: Entry, position: Position) -> None:
-        posting, _ = self._pay_with_charges(entry._replace(settled=None), ZERO)
+        posting, _ = self.pay_with_charges(entry._replace(settled=None), ZERO)
         # The cost is converted as of the purchase that it stands for.
         purchase = entry._replace(day=entry.acquired or entry.day)
         gross = entry.gross(self.terms.securities[position.security].multiplier)
         lot = Lot(purchase.day, entry.quantity, UNKNOWN, UNKNOWN)
         if gross is not None:
-            lot.cost = gross and gross * self._settled_rate(purchase, gross)
-            lot.local_cost = self._local(gross, purchase, position)
+            lot.cost = gross and gross * self.settled_rate(purchase, gross)
+            lot.local_cost = self.local(gross, purchase, position)
         posting.shares, posting.shares_cost = entry.quantity, lot.cost
         # A delivery realises nothing, even where it closes a short.
-        posting.shares_cost += position.lots.book(lot)[0]
+        if match := position.lots.book(lot):
+            posting.shares_cost += match.gain()
         position.note(entry.day)
 
     def _release(self, entry: Entry, position: Position) -> tuple[Posting, list[Lot]]:
-        posting, _ = self._pay_with_charges(entry, ZERO)
-        lots = position.lots.release(entry.quantity, entry.day)
+        posting, _ = self.pay_with_charges(entry, ZERO)
+        lots = position.lots.release(entry.quantity, entry.day, entry.lots)
         position.note(entry.day)
         posting.shares = -sum((lot.quantity for lot in lots), ZERO)
         posting.shares_cost = -sum((lot.cost for lot in lots), ZERO)
@@ -180,19 +221,42 @@ class _Bookkeeper:
         sent, lots = self._release(entry, sender)
         received = Posting(entry, receiver, shares=-sent.shares, shares_cost=-sent.shares_cost)
         position = self._position(receiver, entry)
-        received.realized = position.lots.receive(lots, sender.lots)
-        position.realized += received.realized
-        position.note(entry.day)
+        _realize(received, position, position.lots.receive(lots, were_split=sender.lots.was_split))
         return sent, received
+
+    def _shed(self, entry: Entry, position: Position, usual_share: Decimal) -> list[Lot]:
+        """The lots of the new security, with the cost that they take from the old."""
+        if not entry.to_security:
+            return []
+        is_shared = entry.cost_share is not None and (entry.amount or entry.kind is Kind.SPINOFF)
+        share = entry.cost_share or ZERO if is_shared else usual_share
+        lots = position.lots.shed(share, entry.ratio or Fraction(1))
+        currency = self.terms.securities[entry.to_security].currency
+        if currency != self.terms.securities[position.security].currency:
+            for lot in lots:
+                rate = self.terms.rates.on(lot.acquired, self.terms.base, currency)
+                lot.local_cost = lot.cost and lot.cost * rate.value
+        return lots
+
+    def _succeed(self, old: Posting, lots: list[Lot]) -> None:
+        if not lots:
+            return
+        new = Posting(old.entry, old.portfolio, is_successor=True)
+        new.shares = sum((lot.quantity for lot in lots), ZERO)
+        new.shares_cost = sum((lot.cost for lot in lots), ZERO)
+        old.shares, old.shares_cost = -new.shares, -new.shares_cost
+        position = self._position(old.portfolio, old.entry._replace(security=new.security))
+        _realize(new, position, position.lots.receive(lots, were_split=True))
+        self.book.postings.append(new)
 
     def _transfer_cash(self, entry: Entry, receiver: int) -> tuple[Posting, Posting]:
         amount, currency = entry.amount or ZERO, entry.currency
-        sent, rate = self._pay_with_charges(entry._replace(settled=None), -amount)
+        sent, rate = self.pay_with_charges(entry._replace(settled=None), -amount)
         sent.capital = -amount * rate
         if entry.settled is not None:
             amount, currency = entry.settled, entry.settled_currency
-        arrived = amount * self._rate(receiver, entry.day, currency)
-        self._move(receiver, entry.day, currency, amount, arrived)
+        arrived = amount * self.rate(receiver, entry.day, currency)
+        self.move(receiver, entry.day, currency, amount, arrived)
         return sent, Posting(entry, receiver, arrived, capital=arrived)
 
     def _books_a_split(self, entry: Entry, position: Position) -> bool:
@@ -233,59 +297,12 @@ class _Bookkeeper:
             position = self.book.positions[key] = Position(*key, lots)
         return position
 
-    def _pay_with_charges(self, entry: Entry, amount: Decimal) -> tuple[Posting, Decimal]:
-        if not (amount or entry.fee or entry.tax):
-            self.book.postings.append(Posting(entry, entry.portfolio))
-            return self.book.postings[-1], ZERO
-        posting, rate = self._pay(entry, amount - entry.fee - entry.tax)
-        if entry.fee:
-            posting.fee = entry.fee * rate
-        return posting, rate
 
-    def _pay(self, entry: Entry, net: Decimal) -> tuple[Posting, Decimal]:
-        """Move the entry's money. Gives its posting, and its rate into the base currency."""
-        rate = self._settled_rate(entry, net)
-        posting = Posting(entry, entry.portfolio, net * rate, entry.tax and entry.tax * rate)
-        self.book.postings.append(posting)
-        if entry.settled and net:
-            settled = entry.settled.copy_sign(net)
-            self._move(entry.portfolio, entry.day, entry.settled_currency, settled, posting.cash)
-        else:
-            self._move(entry.portfolio, entry.day, entry.currency, net, posting.cash)
-        return posting, rate
-
-    def _move(
-        self, portfolio: int, day: date, currency: str, amount: Decimal, booked: Decimal
-    ) -> None:
-        if not self.terms.portfolios[portfolio].tracks_cash:
-            return
-        if currency in MINOR_UNITS:
-            currency, divisor = MINOR_UNITS[currency]
-            amount /= divisor
-        account = self.book.accounts.get((portfolio, currency))
-        if account is None:
-            account = self.book.accounts[portfolio, currency] = Account(portfolio, currency)
-        account.move(day, amount, booked)
-
-    def _settled_rate(self, entry: Entry, net: Decimal) -> Decimal:
-        if entry.settled and net:
-            rate = self._rate(entry.portfolio, entry.day, entry.settled_currency)
-            return abs(entry.settled / net) * rate
-        return self._rate(entry.portfolio, entry.day, entry.currency)
-
-    def _rate(self, portfolio: int, day: date, currency: str) -> Decimal:
-        if currency == self.terms.base:
-            return ONE
-        rate = self.terms.rates.on(day, currency, self.terms.base).value
-        if rate.is_nan():
-            self.book.rate_gaps.append(RateGap(portfolio, currency, day))
-        return rate
-
-    def _local(self, amount: Decimal, entry: Entry, position: Position) -> Decimal:
-        currency = self.terms.securities[position.security].currency
-        if currency == entry.currency:
-            return amount
-        return amount * self.terms.rates.on(entry.day, entry.currency, currency).value
+def _realize(posting: Posting, position: Position, matches: list[Match]) -> None:
+    posting.matches = matches
+    posting.realized = sum((match.gain() for match in matches), ZERO)
+    position.realized += posting.realized
+    position.note(posting.entry.day)
 
 
 _BOOKING: dict[Kind, Callable[[_Bookkeeper, Entry], None]] = {
@@ -302,4 +319,6 @@ _BOOKING: dict[Kind, Callable[[_Bookkeeper, Entry], None]] = {
     Kind.DELIVER_IN: _Bookkeeper.deliver,
     Kind.DELIVER_OUT: _Bookkeeper.deliver,
     Kind.CAPITAL_RETURN: _Bookkeeper.capital_return,
+    Kind.SPINOFF: _Bookkeeper.spinoff,
+    Kind.MERGER: _Bookkeeper.merger,
 }

@@ -16,6 +16,9 @@ from stockmaniac.registry.themes import installed_themes
 COST_METHODS = [
     (CostMethod.FIFO.value, _("First in, first out")),
     (CostMethod.AVERAGE.value, _("Average cost")),
+    (CostMethod.LIFO.value, _("Last in, first out")),
+    (CostMethod.HIGHEST.value, _("Highest cost first")),
+    (CostMethod.CHOSEN.value, _("Chosen lots")),
 ]
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Aggregate, QuerySet, TextField
 
+from stockmaniac.accounting.choices import parse_choices
 from stockmaniac.accounting.entries import Entry, Kind
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.prices import Closes, OwnCloses
@@ -79,6 +80,8 @@ def load_entries(transactions: QuerySet[Transaction]) -> list[Entry]:
                 Decimal(row[10]) if row[10] else ZERO,
                 row[11] and Decimal(row[11]),
                 *(row[12], row[13], row[14] and day(row[14]), row[15] and day(row[15]), row[16]),
+                *(row[17], row[18] and Fraction(row[18]), row[19] and Decimal(row[19])),
+                parse_choices(row[20]) if row[20] else (),
             )
         )
         for row in rows_at_once(live, *Entry._fields)

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounting.choices import parse_choices
 from stockmaniac.accounting.entries import Entry, Kind
 from stockmaniac.accounting.money import ONE, ZERO
 from stockmaniac.accounts.account_settings import COST_METHODS
@@ -26,6 +27,8 @@ KIND_LABELS = {
     Kind.DELIVER_OUT: _("Delivery out"),
     Kind.CAPITAL_RETURN: _("Return of capital"),
     Kind.SPLIT: _("Split"),
+    Kind.SPINOFF: _("Spin-off"),
+    Kind.MERGER: _("Merger"),
 }
 
 
@@ -52,6 +55,7 @@ class Portfolio(Record):
     name = models.CharField(max_length=100)
     tracks_cash = models.BooleanField(default=False)
     cost_method = models.CharField(max_length=20, choices=COST_METHODS, default="fifo")
+    tax_sheltered = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)
 
@@ -106,6 +110,9 @@ class Transaction(Record):
     settled = ExactField(null=True)
     settled_currency = models.CharField(max_length=3, blank=True)
     to_portfolio = models.ForeignKey(Portfolio, models.RESTRICT, null=True, related_name="+")
+    to_security = models.ForeignKey(Security, models.RESTRICT, null=True, related_name="+")
+    cost_share = ExactField(null=True)
+    lots = models.TextField(blank=True)  # see accounting.choices
     acquired = models.DateField(null=True)
     restated = models.DateField(null=True)  # see accounting.restating; null while undecided
     note = models.TextField(blank=True)
@@ -135,6 +142,10 @@ class Transaction(Record):
             self.acquired,
             self.restated,
             self.time.isoformat() if self.time else None,
+            self.to_security_id,
+            self.ratio,
+            self.cost_share,
+            parse_choices(self.lots),
         )
 
 
@@ -166,14 +177,17 @@ class OwnRates(PackedSeries):
 
 
 class Changeset(models.Model):
-    """Changes that were made together. Without an actor, StockManiac made them by itself."""
+    """Changes that were made together. Without an actor's name, StockManiac made them."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="changesets")
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    actor_name = models.CharField(max_length=150, blank=True)  # outlives the account
     at = models.DateTimeField(default=timezone.now)
     origin = models.CharField(max_length=60)  # the plugin or command
     description = models.TextField(blank=True)
     token = models.CharField(max_length=64, blank=True)  # of the form, so that it books once
+    counts = models.JSONField(default=dict)  # of its changes by table, so that a list reads none
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
 
     class Meta:
         constraints = [
@@ -196,3 +210,6 @@ class Change(models.Model):
     after = models.JSONField(null=True)
     points_before = models.BinaryField(null=True)
     points_after = models.BinaryField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["row", "table"], name="changes_by_row")]

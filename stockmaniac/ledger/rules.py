@@ -10,7 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.entries import TRADES, CostMethod, Kind
+from stockmaniac.accounting.choices import parse_choices
+from stockmaniac.accounting.entries import CONVERSIONS, TRADES, CostMethod, Kind
 from stockmaniac.accounting.money import major_unit
 from stockmaniac.accounting.series import Series
 from stockmaniac.ledger.models import Portfolio, Record, Security, Transaction
@@ -47,10 +48,13 @@ _SHAPES = {
     Kind.DELIVER_OUT: _TRADE,
     Kind.CAPITAL_RETURN: _Shape(("security", "amount")),
     Kind.SPLIT: _Shape(("security", "ratio"), (), ("amount", "fee", "tax")),
+    Kind.SPINOFF: _Shape(("security", "to_security", "ratio"), (), ("quantity", "price")),
+    Kind.MERGER: _Shape(("security",), (), ("quantity", "price")),
 }
 _SHARE_TRANSFER = _Shape(("to_portfolio", "quantity"))
 _CASH_TRANSFER = _Shape(("to_portfolio", "amount"), ("amount",))
-_NUMBERS = ("quantity", "price", "amount", "fee", "tax", "settled")
+_NUMBERS = ("quantity", "price", "amount", "fee", "tax", "settled", "cost_share")
+_TAKING_LOTS = frozenset({*TRADES, Kind.TRANSFER, Kind.DELIVER_OUT})
 
 
 def check(record: Record) -> None:
@@ -97,6 +101,7 @@ def _transaction_problems(transaction: Transaction) -> Problems:
         "security": transaction.security_id,
         "portfolio": transaction.portfolio_id,
         "to_portfolio": transaction.to_portfolio_id,
+        "to_security": transaction.to_security_id,
     }
     for field in _NUMBERS:
         if values[field] is not None:
@@ -111,6 +116,9 @@ def _transaction_problems(transaction: Transaction) -> Problems:
         if values[field]:
             yield field, _("This type of transaction cannot have one.")
     yield from _kind_problems(transaction, kind)
+    yield from _conversion_problems(transaction, kind)
+    if transaction.lots:
+        yield from _lot_problems(transaction, kind)
     yield from _day_problems(transaction)
     yield from _currency_problems(transaction)
     yield from _text_problems("note", transaction.note, LONGEST_NOTE, needed=False)
@@ -127,8 +135,44 @@ def _kind_problems(transaction: Transaction, kind: Kind) -> Problems:
     if kind is Kind.TRANSFER and transaction.security_id and transaction.quantity == 0:
         yield "quantity", _("This cannot be zero.")
     ratio = transaction.ratio
-    if ratio is not None and (ratio == 1 or not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO):
-        yield "ratio", _("A split must change the number of shares, a millionfold at most.")
+    if ratio is not None and not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO:
+        yield "ratio", _("The number of shares can change a millionfold at most.")
+    if ratio == 1 and kind is Kind.SPLIT:
+        yield "ratio", _("A split must change the number of shares.")
+
+
+def _conversion_problems(transaction: Transaction, kind: Kind) -> Problems:
+    successor, share, cash = transaction.to_security_id, transaction.cost_share, transaction.amount
+    if kind not in CONVERSIONS:
+        if successor or share is not None:
+            field = "to_security" if successor else "cost_share"
+            yield field, _("This type of transaction cannot have one.")
+        return
+    if successor == transaction.security_id:
+        yield "to_security", _("Choose another security than the old one.")
+    if not successor and (transaction.ratio or cash is None):
+        yield "to_security", _("Give the new security, or for a takeover in cash only the amount.")
+    if successor and transaction.ratio is None:
+        yield "ratio", _("This field is required.")
+    if cash and cash.is_signed():
+        yield "amount", _("This cannot be negative.")
+    if share is not None and not (share.is_finite() and 0 <= share <= 1):
+        yield "cost_share", _("This must be between 0 and 1, that is 0% and 100%.")
+    elif kind is Kind.MERGER and successor and not cash and share is not None and share != 1:
+        yield "cost_share", _("Without cash, the new shares take over the whole cost.")
+
+
+def _lot_problems(transaction: Transaction, kind: Kind) -> Problems:
+    if kind not in _TAKING_LOTS or not transaction.security_id:
+        yield "lots", _("This type of transaction cannot have one.")
+    yield from _text_problems("lots", transaction.lots, LONGEST_NOTE)
+    try:
+        chosen = sum(choice.quantity or 0 for choice in parse_choices(transaction.lots))
+    except ValueError:
+        yield "lots", _("Name lots by day of purchase and quantity: 2020-01-02:10 2021-03-04:5.")
+    else:
+        if transaction.quantity and chosen > abs(transaction.quantity):
+            yield "lots", _("The chosen lots add up to more than the quantity.")
 
 
 def _currency_problems(transaction: Transaction) -> Problems:

@@ -7,6 +7,7 @@ Inside one database transaction, each change is checked against the scope and th
 with its author; then the book's stamps are renewed. If anything is refused, nothing is kept.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -77,9 +78,12 @@ def editing(
             edit.changeset = Changeset.objects.create(
                 owner=scope.owner,
                 actor=None if automatic else scope.viewer,
+                actor_name="" if automatic else scope.viewer.username,
                 origin=origin,
                 description=description,
                 token=token,
+                counts=Counter(change.table for change in edit.changes),
+                undoes=edit.undoes,
             )
             for change in edit.changes:
                 change.changeset = edit.changeset
@@ -95,6 +99,7 @@ class Edit:
         self.scope = scope
         self.changes: list[Change] = []
         self.changeset: Changeset | None = None
+        self.undoes: Changeset | None = None
         self.touched_securities: set[int] = set()
         self._book = book
 
@@ -188,7 +193,7 @@ class Edit:
         if any(each.portfolio_id is None or each.to_portfolio_id for each in transactions):
             self._demand_owner()
         portfolios = {pk for t in transactions for pk in (t.portfolio_id, t.to_portfolio_id) if pk}
-        securities = {each.security_id for each in transactions if each.security_id}
+        securities = {pk for t in transactions for pk in (t.security_id, t.to_security_id) if pk}
         if portfolios and portfolios - set(self.scope.portfolios().values_list("pk", flat=True)):
             raise Http404
         owned = Security.objects.filter(owner=self.scope.owner, pk__in=securities)

@@ -6,6 +6,7 @@ import pytest
 
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.records import Selection
+from stockmaniac.accounting.replay import replay_security
 from stockmaniac.accounting.timeline import Timeline
 from tests.support.random_books import DAYS, PORTFOLIOS, SECURITIES, RandomBook
 
@@ -60,6 +61,12 @@ def test_the_lots_add_up_to_their_position(book):
         assert abs(sum(lot.quantity for lot in lots.open) - lots.quantity) < CRUMB
         assert abs(sum(lot.cost for lot in lots.open) - lots.cost) < CRUMB
         assert all(lot.quantity * lots.quantity > 0 for lot in lots.open)
+
+
+def test_one_security_replays_alone_as_it_does_in_the_book(book):
+    whole = book.valuation.book
+    for key, position in whole.positions.items():
+        assert replay_security(whole, position.security).positions[key].steps == position.steps
 
 
 def test_returns_chain_across_periods(book):

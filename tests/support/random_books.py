@@ -5,7 +5,15 @@ from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
-from stockmaniac.accounting.entries import CostMethod, Entry, Kind, PortfolioTerms, SecurityTerms
+from stockmaniac.accounting.choices import LotChoice
+from stockmaniac.accounting.entries import (
+    CONVERSIONS,
+    CostMethod,
+    Entry,
+    Kind,
+    PortfolioTerms,
+    SecurityTerms,
+)
 from stockmaniac.accounting.prices import Closes, OwnCloses
 from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.records import Terms
@@ -61,6 +69,27 @@ class RandomBook:
             self.random.choice(days), Fraction(self.random.choice(["2", "1/3", "3/2", "7"]))
         )
 
+    def conversion(self, kind):
+        pick = self.random
+        security, successor = pick.sample(SECURITIES, 2)
+        if kind is Kind.MERGER and pick.random() < 0.3:
+            return {"security": security}
+        return {
+            "security": security,
+            "to_security": successor,
+            "ratio": Fraction(pick.choice(["1", "1/3", "5/2"])),
+            "cost_share": pick.choice([None, self.number(1)]),
+            "amount": pick.choice([None, self.number(900)]),
+        }
+
+    def choices(self, portfolio, security):
+        pick = self.random
+        days = [e.day for e in self.entries if (e.portfolio, e.security) == (portfolio, security)]
+        return tuple(
+            LotChoice(day, pick.choice([None, 1, 2]), pick.choice([None, self.number(5)]))
+            for day in pick.choices(days or DAYS, k=3)
+        )
+
     def entry(self, number):
         pick = self.random
         kind = pick.choice(
@@ -84,6 +113,10 @@ class RandomBook:
             optional = kind in {Kind.INTEREST, Kind.FEE, Kind.TAX} and pick.random() < 0.5
             if optional or kind in {Kind.DIVIDEND, Kind.CAPITAL_RETURN}:
                 values["security"] = pick.choice(SECURITIES)
+        if kind in CONVERSIONS:
+            values |= self.conversion(kind)
+        if "quantity" in values and kind is not Kind.DELIVER_IN and pick.random() < 0.4:
+            values["lots"] = self.choices(portfolio, values["security"])
         if kind is Kind.EXCHANGE or pick.random() < 0.2:
             values |= {"settled": self.number(900), "settled_currency": settled_currency}
         if kind is Kind.TRANSFER:
