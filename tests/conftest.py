@@ -6,8 +6,9 @@ import pytest
 from django.conf import settings as django_settings
 
 from stockmaniac.accounts.models import User
-from stockmaniac.updater.models import WorkItem
-from stockmaniac.updater.work import WORK_KINDS, do_next, plan
+from stockmaniac.updater.models import Usage, WorkItem
+from stockmaniac.updater.queue import do_next, plan
+from stockmaniac.updater.work import kinds_named
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -52,11 +53,15 @@ def update(market):
     """Do all background work now, whether it is due or not."""
 
     def do_everything(*names):
-        for kind in (kind for kind in WORK_KINDS if not names or kind.name in names):
+        kinds = kinds_named(names)
+        Usage.objects.all().delete()
+        for kind in kinds:
             plan(kind)
-            WorkItem.objects.filter(kind=kind.name).update(due="2000-01-01T00:00Z")
-            while do_next(kind):
-                pass
+            WorkItem.objects.filter(kind=kind.name).exclude(due=None).update(
+                due="2000-01-01T00:00Z"
+            )
+        while sum(len(do_next(kind)) for kind in kinds):
+            pass
 
     return do_everything
 

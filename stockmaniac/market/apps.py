@@ -16,8 +16,15 @@ class Market(AppConfig):
         QUOTE_SOURCES.add(Yahoo(), plugin=None)
         for kind in (
             WorkKind(
-                "quotes", wanted_listings, refresh_listings, timedelta(minutes=15), batch_size=50
+                "quotes",
+                "Quotes",
+                wanted=wanted_listings,
+                run=refresh_listings,
+                every=timedelta(minutes=15),
+                batch_size=50,
             ),
-            WorkKind("rates", wanted_rates, refresh_rates, timedelta(hours=6)),
+            WorkKind(
+                "rates", "Rates", wanted=wanted_rates, run=refresh_rates, every=timedelta(hours=6)
+            ),
         ):
             WORK_KINDS.add(kind, plugin=None)

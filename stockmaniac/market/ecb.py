@@ -12,7 +12,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
-from stockmaniac.updater.http import download
+from stockmaniac.updater.http import fetch
 from stockmaniac.updater.work import FetchError
 
 HISTORY_FILE = "eurofxref-hist.zip"
@@ -33,7 +33,7 @@ def current_currencies() -> frozenset[str]:
 def fetch_rates() -> dict[str, Series]:
     """Everything since 1999. At 650 KB, one file is simpler than choosing among three."""
     try:
-        return read_history(download(settings.ECB_URL + HISTORY_FILE))
+        return read_history(fetch(settings.ECB_URL + HISTORY_FILE).body)
     except (zipfile.BadZipFile, ValueError, LookupError, csv.Error):
         raise FetchError(_("The ECB's reply could not be read.")) from None
 

@@ -13,7 +13,7 @@ from stockmaniac.market.models import Listing, ListingHistory, ListingSplit
 from stockmaniac.market.sources import History, Quote, source_named
 from stockmaniac.market.stored import new_stamp
 from stockmaniac.registry.hooks import Hook
-from stockmaniac.updater.work import FetchError
+from stockmaniac.updater.work import FetchError, Outcome
 
 # The last stored days are fetched again: today's bar was unfinished, and sources correct others.
 OVERLAP = timedelta(days=10)
@@ -29,7 +29,7 @@ def wanted_listings() -> set[str]:
     return {str(pk) for wanted in WANTED_LISTINGS for pk in wanted()}
 
 
-def refresh_listings(keys: Sequence[str]) -> dict[str, str]:
+def refresh_listings(keys: Sequence[str]) -> dict[str, Outcome]:
     """Fetch the latest quotes of a batch. Gives the errors by key."""
     errors = {}
     listings = Listing.objects.filter(pk__in=keys).order_by("source")
@@ -45,7 +45,7 @@ def refresh_listings(keys: Sequence[str]) -> dict[str, str]:
                 if quote:
                     _store_quote(listing, quote)
             except FetchError as error:
-                errors[str(listing.pk)] = str(error)
+                errors[str(listing.pk)] = error.outcome
     return errors
 
 

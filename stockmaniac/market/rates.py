@@ -13,6 +13,7 @@ from stockmaniac.market.models import PublishedRates
 from stockmaniac.market.sources import source_named
 from stockmaniac.market.stored import new_stamp
 from stockmaniac.registry.hooks import Hook
+from stockmaniac.updater.work import Outcome
 
 ECB = "ECB"
 
@@ -25,7 +26,7 @@ def wanted_rates() -> set[str]:
     return {ECB} | (currencies - ecb.current_currencies() - {"EUR"})
 
 
-def refresh_rates(keys: Sequence[str]) -> dict[str, str]:
+def refresh_rates(keys: Sequence[str]) -> dict[str, Outcome]:
     for key in keys:
         store_rates(ecb.fetch_rates() if key == ECB else {key: _from_yahoo(key)})
     return {}

@@ -31,6 +31,7 @@ DATA_DIR = Path(
 DATA_DIR = DATA_DIR.expanduser().resolve() / ("stockmaniac-demo" if DEMO else "")
 UPDATER = env.bool("STOCKMANIAC_UPDATER", True) and not DEMO
 ALLOW_PRIVATE_URLS = env.bool("STOCKMANIAC_ALLOW_PRIVATE_URLS", False)
+LEASE_SECONDS = max(env.int("STOCKMANIAC_LEASE_SECONDS", 60), 1)
 ECB_URL = env.str("STOCKMANIAC_ECB_URL", "https://www.ecb.europa.eu/stats/eurofxref/")
 THEMES_DIR = _resources / "themes"
 
@@ -161,4 +162,6 @@ LANGUAGES = [("en", "English")]
 LOCALE_PATHS = [_resources / "locale"]
 TIME_ZONE = "UTC"
 
-LOGGING = logging_configuration()
+LOGGING = logging_configuration(
+    env.str("STOCKMANIAC_LOG", "console"), env.str("STOCKMANIAC_LOG_LEVEL", "warning")
+)

@@ -1,87 +1,124 @@
-"""Kinds of background work, and doing what is due.
+"""What a kind of background work is, and how a piece of it can end."""
 
-Due times are kept in the database, so a restart neither forgets work nor repeats it.
-"""
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime, timedelta
+from typing import Any
 
-import logging
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from django.db import transaction
-from django.utils import timezone
-
+from stockmaniac.accounts.models import User
 from stockmaniac.registry.hooks import Hook
-from stockmaniac.updater.models import WorkItem
+from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
+from stockmaniac.registry.setting_types import Count, Setting
 
-LEASE = timedelta(minutes=10)
-FIRST_RETRY = timedelta(minutes=1)
-LONGEST_RETRY = timedelta(hours=2)
-
-logger = logging.getLogger(__name__)
+MOST_WORKERS = 16
 
 
 class FetchError(Exception):
     """An outside service failed. The message is for the user."""
 
+    def __init__(self, message: str, *, retry_at: datetime | None = None) -> None:
+        super().__init__(message)
+        self.retry_at = retry_at
+
+    @property
+    def outcome(self) -> "Outcome":
+        return Outcome(error=str(self), due=self.retry_at)
+
+
+class PostponedError(FetchError):
+    """A source may not be asked before `retry_at`. Nothing has gone wrong."""
+
+    @property
+    def outcome(self) -> "Outcome":
+        return Outcome(note=str(self), due=self.retry_at, postponed=True)
+
+
+class PausedError(FetchError):
+    """A source has refused us, and is left alone until `retry_at`."""
+
+    @property
+    def outcome(self) -> "Outcome":
+        return Outcome(error=str(self), due=self.retry_at, postponed=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """How one item went. The default is success."""
+
+    error: str = ""
+    note: str = ""
+    """Something for the user that is no failure."""
+    due: datetime | None = None
+    """When to do it next. Without it: after the kind's `every`, or a failure's growing pause."""
+    waits_for: tuple[str, str] | None = None
+    """The kind and key of an item that must succeed first. This one is then done again."""
+    postponed: bool = False
+    """Not done. If the key is `SOURCE:…`, all that is due from that source is put off with it."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An item as one user knows it."""
+
+    key: str
+    name: str
+    detail: str = ""
+    url: str = ""
+
 
 @dataclass(frozen=True)
 class WorkKind:
     name: str
+    title: StrOrPromise
+    _: KW_ONLY
     wanted: Callable[[], Collection[str]]
-    """The keys of everything that should be kept fresh."""
-    run: Callable[[Sequence[str]], Mapping[str, str]]
-    """Does a batch and gives the errors by key, or raises FetchError for all of them."""
-    every: timedelta
+    """The keys of everything to keep fresh. New ones are due at once, and the others dropped."""
+    run: Callable[[Sequence[str]], Mapping[str, Outcome]]
+    """Does a batch. A key that is left out has succeeded; a FetchError fails them all."""
+    every: timedelta | None
+    """None for work that is done once."""
     batch_size: int = 1
+    workers: int = 1
+    """Threads in each process, until an admin says otherwise."""
+    needs_network: bool = True
+    """If not, it also runs with STOCKMANIAC_UPDATER=off, and in the demo."""
+    subjects: Callable[[User], Iterable[Subject]] | None = None
+    """The items that a user may see the state of, and update."""
+    part_of: str = ""
+    """A kind that this one is started and shown with."""
+
+    @property
+    def workers_setting(self) -> Count:
+        label = format_lazy(_("Workers: {work}"), work=self.title)
+        hint = _("In each process. 0 switches this work off.")
+        return Count(f"updater.{self.name}_workers", label, self.workers, hint, most=MOST_WORKERS)
 
 
-WORK_KINDS = Hook[WorkKind]()
+class _WorkKinds(Hook[WorkKind]):
+    """Each kind brings a setting for its number of workers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._settings: list[Setting[Any]] = []
+        INSTALLATION_SETTINGS.add(SettingGroup(_("Background work"), self._settings), plugin=None)
+
+    def add(self, item: WorkKind, *, plugin: str | None) -> WorkKind:
+        if any(kind.name == item.name for kind in self):
+            raise LookupError(f"there already is work of the kind {item.name!r}")
+        self._settings.append(item.workers_setting)
+        return super().add(item, plugin=plugin)
 
 
-def plan(kind: WorkKind) -> None:
-    """Make the work items match what is wanted. New ones are due at once."""
-    wanted, items = set(kind.wanted()), WorkItem.objects.filter(kind=kind.name)
-    planned = set(items.values_list("key", flat=True))
-    if planned - wanted:
-        items.filter(key__in=planned - wanted).delete()
-    WorkItem.objects.bulk_create(
-        [WorkItem(kind=kind.name, key=key, due=timezone.now()) for key in sorted(wanted - planned)],
-        ignore_conflicts=True,
-    )
+WORK_KINDS = _WorkKinds()
+
+PLANNING_STAMPS = Hook[Callable[[], object]]()
+"""Each cheaply gives a value. When one changes, the kinds are asked at once what they want."""
 
 
-def do_next(kind: WorkKind) -> list[WorkItem]:
-    """Do one batch of due items, if there is one, and give them."""
-    items = _claim(kind)
-    if not items:
-        return []
-    keys = [item.key for item in items]
-    try:
-        errors = kind.run(keys)
-    except FetchError as error:
-        errors = dict.fromkeys(keys, str(error))
-    except Exception as error:
-        logger.exception("Work of the kind %s failed", kind.name)
-        errors = dict.fromkeys(keys, repr(error))
-    now = timezone.now()
-    for item in items:
-        item.last_error = errors.get(item.key, "")
-        if item.last_error:
-            item.due = now + min(FIRST_RETRY * 2 ** min(item.failures, 20), LONGEST_RETRY)
-            item.failures += 1
-        else:
-            item.due, item.last_success, item.failures = now + kind.every, now, 0
-    WorkItem.objects.bulk_update(items, ["due", "last_success", "last_error", "failures"])
-    return items
-
-
-def _claim(kind: WorkKind) -> list[WorkItem]:
-    now = timezone.now()
-    due = WorkItem.objects.filter(kind=kind.name, due__lte=now).order_by("due")
-    if not due.exists():  # spares the write lock
-        return []
-    with transaction.atomic():
-        items = list(due.select_for_update(skip_locked=True)[: kind.batch_size])
-        WorkItem.objects.filter(pk__in=[item.pk for item in items]).update(due=now + LEASE)
-    return items
+def kinds_named(names: Collection[str]) -> list[WorkKind]:
+    """Those kinds, with their parts. Without names, all."""
+    return [kind for kind in WORK_KINDS if not names or {kind.name, kind.part_of} & set(names)]

@@ -2,7 +2,6 @@ import gc
 import signal
 import sys
 from argparse import ArgumentParser
-from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -35,7 +34,7 @@ class Command(BaseCommand):
         self._announce(host, getattr(server, "effective_port", port))
         _tune_interpreter()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with scheduler.running() if settings.UPDATER else nullcontext():
+        with scheduler.running():
             server.run()
 
     def _announce(self, host: str, port: int) -> None:
