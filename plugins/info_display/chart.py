@@ -50,4 +50,4 @@ def price_chart(place: Place, performance: Performance, security: int) -> str:
                 Line(title, look, np.where(marks[kind].has(days), marks[kind].at(days), np.nan))
             )
     last = exact(prices.values[-1])
-    return chart_json(days, lines, 2 if last >= 10 else price_places(last))
+    return chart_json(days, lines, 2 if last >= 10 else price_places(last), prices=True)

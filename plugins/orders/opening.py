@@ -120,7 +120,7 @@ class OpeningForm(BookForm):
                     kind=Kind.DELIVER_IN, security=security, currency=currency, **held, **today
                 )
             )
-        if values["close"] is not None:
+        if values.get("close") is not None:
             with _errors_at({"price": names["close"]}):
                 close = Series.from_dates({today["day"]: float(values["close"])})
                 edit.set_prices(
@@ -130,6 +130,8 @@ class OpeningForm(BookForm):
 
     def _add_row(self, number: int) -> Row:
         fields = _row_fields()
+        if self.scope.is_guest:  # a price holds for all of the owner's portfolios
+            del fields["close"]
         self.fields.update({f"{name}_{number}": field for name, field in fields.items()})
         sent = (self.data.get(f"{name}_{number}", "") for name in ("security", "choice", "found"))
         return Row(

@@ -25,6 +25,7 @@ def list_orders(request: Request) -> HttpResponse:
 
 def opening_balances(request: Request) -> HttpResponse:
     place = Place.of(request)
+    place.book.scope.demand_writing()
     form = OpeningForm(place)
     if form.submit():
         messages.success(request, _("Saved."))

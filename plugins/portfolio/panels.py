@@ -5,7 +5,7 @@ from typing import NamedTuple
 from stockmaniac.ledger.attention import Concern, concerns
 from stockmaniac.ledger.listings import fetch_failures
 from stockmaniac.ledger.reading import Ledger
-from stockmaniac.ledger.scope import Scope
+from stockmaniac.ledger.scope import Scope, shares_with
 from stockmaniac.pages.main import Fragment
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.remedies import REMEDIES
@@ -24,9 +24,10 @@ class Item(NamedTuple):
 
 def navigation(place: Place) -> Fragment | None:
     own = Ledger(Scope.of(place.request.user)) if place.book.scope.is_guest else place.book
-    if not own.portfolios:
+    shared = list(shares_with(place.request.user))
+    if not own.portfolios and not shared:
         return None
-    values = own.values_by_portfolio(place.day)
+    values = own.values_by_portfolio(place.day) if own.portfolios else {}
     rows = [(each, values[pk]) for pk, each in own.portfolios.items()]
     return Fragment(
         "portfolio/navigation.html",
@@ -34,6 +35,7 @@ def navigation(place: Place) -> Fragment | None:
             "active": [row for row in rows if not row[0].archived],
             "archived": [row for row in rows if row[0].archived],
             "total": sum(values.values()),
+            "shared": shared,
         },
     )
 

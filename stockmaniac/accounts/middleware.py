@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.account_settings import LANGUAGE, NUMBER_FORMAT, TIME_ZONE
 from stockmaniac.accounts.models import User
+from stockmaniac.accounts.privacy import PRIVACY_COOKIE
 from stockmaniac.notation import display
 from stockmaniac.notation.numbers import NUMBER_FORMATS
 from stockmaniac.registry.catalog import catalog
@@ -61,7 +62,11 @@ class PreferencesMiddleware:
     def __call__(self, request: Request) -> HttpResponse:
         chosen = request.user.preferences if request.user.is_authenticated else Preferences()
         request.preferences = chosen
-        notation = display.Notation(NUMBER_FORMATS[chosen[NUMBER_FORMAT]], chosen[LANGUAGE])
+        notation = display.Notation(
+            NUMBER_FORMATS[chosen[NUMBER_FORMAT]],
+            chosen[LANGUAGE],
+            hides_amounts=PRIVACY_COOKIE in request.COOKIES,
+        )
         with (
             translation.override(notation.language),
             timezone.override(chosen[TIME_ZONE]),

@@ -71,6 +71,17 @@ class Portfolio(Record):
         return self.name
 
 
+class Share(models.Model):
+    """The owner's leave for another account to see one portfolio. It is no part of the book."""
+
+    portfolio = models.ForeignKey(Portfolio, models.CASCADE, related_name="shares")
+    guest = models.ForeignKey(User, models.CASCADE, related_name="+")
+    may_write = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["guest", "portfolio"], name="one_share")]
+
+
 class Security(Record):
     """Something that one user holds or follows. A listing, if it has one, brings its quotes."""
 

@@ -3,11 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
+from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounts.models import User
-from stockmaniac.ledger.models import Portfolio, Security, Transaction
+from stockmaniac.ledger.models import Portfolio, Security, Share, Transaction
+
+_BEYOND_ONE_PORTFOLIO = frozenset({Kind.SPLIT, Kind.TRANSFER})
+
+
+def shares_with(guest: User) -> QuerySet[Share]:
+    """What others share with this user. A disabled owner could not take it back, so theirs rest."""
+    shares = Share.objects.filter(
+        guest=guest, portfolio__deleted=False, portfolio__owner__is_active=True
+    )
+    return shares.select_related("portfolio__owner").order_by("portfolio__name", "pk")
 
 
 @dataclass(frozen=True)
@@ -29,9 +42,18 @@ class Scope:
     def reaching(cls, user: User, portfolio_id: int) -> "Scope":
         """The widest scope in which the user can see that portfolio. Without one, 404."""
         scope = cls.of(user)
-        if not scope.portfolios().filter(pk=portfolio_id).exists():
-            raise Http404
-        return scope
+        if scope.portfolios().filter(pk=portfolio_id).exists():
+            return scope
+        return cls._through(user, get_object_or_404(shares_with(user), portfolio=portfolio_id))
+
+    @classmethod
+    def shared_with(cls, user: User) -> dict[Portfolio, "Scope"]:
+        """Each portfolio that others share with the user, by name, with its own scope."""
+        return {share.portfolio: cls._through(user, share) for share in shares_with(user)}
+
+    @classmethod
+    def _through(cls, guest: User, share: Share) -> "Scope":
+        return cls(guest, share.portfolio.owner, frozenset({share.portfolio_id}), share.may_write)
 
     @property
     def is_guest(self) -> bool:
@@ -40,6 +62,15 @@ class Scope:
     def includes(self, portfolio_id: int | None) -> bool:
         """Whether one of the owner's portfolios is inside."""
         return self.portfolio_ids is None or portfolio_id in self.portfolio_ids
+
+    def demand_writing(self) -> None:
+        """Raise PermissionDenied for a guest who may only read."""
+        if not self.may_write:
+            raise PermissionDenied(_("This portfolio is shared with you for reading only."))
+
+    def may_enter(self, kind: Kind) -> bool:
+        """A guest enters nothing that has an effect outside their portfolio."""
+        return not self.is_guest or kind not in _BEYOND_ONE_PORTFOLIO
 
     def only(self, portfolio_ids: Iterable[int]) -> "Scope":
         """A narrower scope. It can never be a wider one."""

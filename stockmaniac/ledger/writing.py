@@ -63,8 +63,7 @@ def editing(
     scope: Scope, origin: str, description: str = "", *, token: str = "", automatic: bool = False
 ) -> Iterator["Edit"]:
     """Gather changes into one changeset. An automatic one is logged under nobody's name."""
-    if not scope.may_write:
-        raise PermissionDenied(_("This portfolio is shared with you for reading only."))
+    scope.demand_writing()
     with database.atomic():
         book, _created = Book.objects.select_for_update().get_or_create(owner=scope.owner)
         if is_booked(scope, token):

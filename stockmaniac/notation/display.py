@@ -1,7 +1,8 @@
 """Figures as text, in the notation of whoever is looking.
 
 Like Django's language, the notation is set for each request, so that filters and form fields need
-not pass it around.
+not pass it around. It includes the privacy switch: whatever shows an amount or a quantity through
+this module, a NumberField or pages.charts hides it with no code of its own.
 """
 
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from stockmaniac.accounting.money import exact
 from stockmaniac.notation.numbers import POINT, NumberFormat
 
 NOT_KNOWN = "–"
+HIDDEN = "•••"
 _LARGEST_RATIO = 1e12
 
 
@@ -27,6 +29,7 @@ class Notation(NamedTuple):
 
     numbers: NumberFormat = POINT
     language: str = "en"
+    hides_amounts: bool = False
 
 
 _active = ContextVar("notation", default=Notation())  # noqa: B039 - a tuple is immutable
@@ -47,16 +50,25 @@ def number_format() -> NumberFormat:
     return _active.get().numbers
 
 
+def hides_amounts() -> bool:
+    """Whether the privacy switch is on. Prices, rates and percentages stay."""
+    return _active.get().hides_amounts
+
+
 def money(amount: Decimal | None, *, signed: bool = False) -> str:
     """An amount, to the cent."""
     if amount is None or amount.is_nan():
         return NOT_KNOWN
-    return _active.get().numbers.fixed(amount, signed=signed)
+    notation = _active.get()
+    return HIDDEN if notation.hides_amounts else notation.numbers.fixed(amount, signed=signed)
 
 
 def quantity(number: Decimal | None) -> str:
     """A number of shares."""
-    return NOT_KNOWN if number is None else _active.get().numbers.trimmed(number)
+    if number is None:
+        return NOT_KNOWN
+    notation = _active.get()
+    return HIDDEN if notation.hides_amounts else notation.numbers.trimmed(number)
 
 
 def price_places(number: Decimal) -> int:

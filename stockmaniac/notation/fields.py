@@ -31,9 +31,30 @@ class LongSelect(forms.Select):
         return SafeString(f"<select{attributes}>{options}</select>")
 
 
+class _DiscreetNumber(forms.BoundField):
+    """Under the privacy switch a stored number shows as dots, and dots sent back leave it as is."""
+
+    @property
+    def data(self) -> Any:
+        if self._is_left_hidden():
+            return self.field.prepare_value(self.initial)
+        return super().data
+
+    def value(self) -> Any:
+        is_stored = self._is_left_hidden() if self.form.is_bound else self._has_stored_number()
+        return display.HIDDEN if is_stored and display.hides_amounts() else super().value()
+
+    def _has_stored_number(self) -> bool:
+        return isinstance(self.initial, Decimal)
+
+    def _is_left_hidden(self) -> bool:
+        return super().data == display.HIDDEN and self._has_stored_number()
+
+
 class NumberField(forms.Field):
     """An exact number in the user's format."""
 
+    bound_field_class = _DiscreetNumber
     widget = forms.TextInput(
         attrs={"inputmode": "decimal", "autocomplete": "off", "class": "number"}
     )

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stockmaniac.accounting.series import Days, Floats
+from stockmaniac.notation import display
 
 MOST_POINTS = 500
 COLOURS = 8
@@ -53,13 +54,19 @@ def chart_json(
     places: int = 2,
     *,
     percent: bool = False,
+    prices: bool = False,
     bands: Sequence[Band] = (),
 ) -> str:
-    """NaN is a gap. With `percent`, 0.05 is shown as 5%."""
+    """NaN is a gap. With `percent`, 0.05 is shown as 5%.
+
+    What is neither `percent` nor `prices` is an amount, of which the privacy switch leaves only
+    the shape.
+    """
     return _json(
         [({"label": x.label, "look": x.look, "colour": x.colour}, x.values) for x in lines],
         places,
         percent=percent,
+        prices=prices,
         days=(days - _EPOCH).tolist(),
         bands=[
             (label, first.toordinal() - _EPOCH, last.toordinal() - _EPOCH)
@@ -85,16 +92,28 @@ def bars_json(labels: Sequence[str], stack: Sequence[Bars], *, percent: bool = F
 
 
 def _json(
-    lines: Sequence[tuple[dict[str, str], Floats]], places: int, *, percent: bool, **axis: object
+    lines: Sequence[tuple[dict[str, str], Floats]],
+    places: int,
+    *,
+    percent: bool,
+    prices: bool = False,
+    **axis: object,
 ) -> str:
+    veiled = display.hides_amounts() and not (percent or prices)
+    scale = 100.0 if percent else 1.0
+    if veiled:
+        sizes = (np.abs(values[np.isfinite(values)]).max(initial=0) for _line, values in lines)
+        scale, places = 100 / (max(sizes, default=0) or 1), 1
+
     def points(values: Floats) -> Any:
-        shown = (values * (100 if percent else 1)).round(places).astype(object)
+        shown = (values * scale).round(places).astype(object)
         shown[~np.isfinite(values)] = None
         return shown.tolist()
 
     chart = {
         **axis,
         "places": places,
+        "veiled": veiled,
         "unit": "%" if percent else "",
         "lines": [{**line, "values": points(values)} for line, values in lines],
     }

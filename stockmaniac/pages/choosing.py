@@ -114,7 +114,8 @@ class SecurityChoice:
             self.hit,
             self.listing(),
         )
-        for security in known:
+        # By guessing at names, a guest must not reach what the owner keeps elsewhere.
+        for security in known if listing else edit.scope.securities():
             if (security.listing_id == listing.pk) if listing else (security.name == self.text):
                 return security
         if hit and not (hit.currency or currency):

@@ -52,6 +52,7 @@ class BookForm(forms.Form):
         """Book the form if it was sent and is right. Says whether it is in the book now."""
         if not self.is_bound:
             return False
+        self.scope.demand_writing()
         if is_booked(self.scope, self.booking_token):
             return True
         if not self.is_valid():

@@ -19,6 +19,7 @@ from stockmaniac.accounts.middleware import Request
 from stockmaniac.ledger.models import Portfolio, Security
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.notation import display
 from stockmaniac.notation.fields import DayField
 from stockmaniac.pages.periods import Period, period_named
 from stockmaniac.registry.bars import editor_bar
@@ -115,6 +116,8 @@ class Place:
 
     def url(self, view: str | None = None, *args: object, **changes: object) -> str:
         """This place, in another view or with other parameters. None removes one."""
+        if display.hides_amounts():  # a link that fills in a form would show them
+            changes |= {"new_amount": None, "new_quantity": None}
         view = view or (f"{self.editor.name}:index" if self.editor else "main")
         query = urlencode(
             {k: str(v) for k, v in (self.parameters | changes).items() if v is not None}

@@ -54,6 +54,9 @@ def number_marks() -> str:
     return marks.thousands + marks.decimal
 
 
+register.simple_tag(display.hides_amounts)
+
+
 @register.simple_tag
 def is_demo() -> bool:
     return bool(settings.DEMO)

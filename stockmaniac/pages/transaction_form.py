@@ -142,6 +142,15 @@ class TransactionForm(BookForm):
             transaction.currency = security.currency if security else self.place.book.currency
         return transaction
 
+    @property
+    def is_owners_alone(self) -> bool:
+        """Whether a guest has opened a transaction that reaches beyond their portfolio."""
+        return bool(self.transaction and self.transaction.kind not in self._open_kinds)
+
+    @property
+    def _open_kinds(self) -> list[Kind]:
+        return [kind for kind in self.kinds if self.scope.may_enter(kind)]
+
     def _goes_short(self, transaction: Transaction) -> bool:
         takes_shares = transaction.kind in {Kind.SELL, Kind.DELIVER_OUT, Kind.TRANSFER}
         if not takes_shares or not transaction.security_id:
@@ -158,7 +167,7 @@ class TransactionForm(BookForm):
         securities = [(pk, f"{each.name} ({each.symbol})") for pk, each in book.securities.items()]
         blank = [("", "–")]
         for name, choices in {
-            "kind": [(kind.value, KIND_LABELS[kind]) for kind in self.kinds],
+            "kind": [(kind.value, KIND_LABELS[kind]) for kind in self._open_kinds],
             "portfolio": portfolios if len(portfolios) == 1 else [*blank, *portfolios],
             "to_portfolio": [*blank, *portfolios],
             "security": [*blank, *securities],
@@ -171,7 +180,7 @@ class TransactionForm(BookForm):
     def _suggestions(self) -> dict[str, Any]:
         place, query = self.place, self.request.GET
         suggested: dict[str, Any] = {
-            "kind": self.kinds[0].value,
+            "kind": self._open_kinds[0].value,
             "day": place.day,
             "portfolio": place.position_portfolio and place.position_portfolio.pk,
             "security": place.position and place.position.security,

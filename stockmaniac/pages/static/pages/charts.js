@@ -3,6 +3,7 @@
 const SECONDS_A_DAY = 86400;
 const [THOUSANDS, DECIMAL] = document.documentElement.dataset.numberMarks;
 const LANGUAGE = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
+const HIDDEN = "•••";
 const plots = new Map();
 
 function number(value, places) {
@@ -114,11 +115,11 @@ function widest(texts) {
 
 function draw(figure) {
   const chart = JSON.parse(figure.dataset.chart);
-  const { lines, places, unit } = chart;
+  const { lines, places, unit, veiled } = chart;
   const kind = (chart.labels ? stackedBars : overDays)(figure, chart);
   const style = getComputedStyle(figure);
   const axis = { stroke: colour(figure, "text"), font: `12px ${style.fontFamily}`, ticks: { show: false } };
-  const reading = (amount) => (amount == null ? "" : number(amount, places) + unit);
+  const reading = (amount) => (amount == null ? "" : veiled ? HIDDEN : number(amount, places) + unit);
   const options = {
     width: figure.clientWidth,
     height: parseFloat(style.getPropertyValue("--chart-height")),
@@ -129,7 +130,7 @@ function draw(figure) {
       { ...axis, ...kind.axis, size: 30, grid: { show: false } },
       {
         ...axis,
-        values: (plot, ticks, axis, space, step) => valueTicks(ticks, step, unit),
+        values: (plot, ticks, axis, space, step) => (veiled ? ticks.map(() => "") : valueTicks(ticks, step, unit)),
         space: 34,
         size: (plot, ticks) => 14 + 7.2 * widest(ticks),
         grid: { stroke: colour(figure, "grid"), width: 1 },
