@@ -198,6 +198,7 @@ class Changeset(models.Model):
     description = models.TextField(blank=True)
     token = models.CharField(max_length=64, blank=True)  # of the form, so that it books once
     counts = models.JSONField(default=dict)  # of its changes by table, so that a list reads none
+    portfolios = models.ManyToManyField(Portfolio, related_name="+")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
 
     class Meta:

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from datetime import date
-from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction as database
@@ -20,7 +19,7 @@ from django.db.models import F
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.series import Series
+from stockmaniac.accounting.series import NO_POINTS, Series
 from stockmaniac.ledger import rules
 from stockmaniac.ledger.models import (
     Book,
@@ -36,6 +35,7 @@ from stockmaniac.ledger.models import (
 )
 from stockmaniac.ledger.restating import judge_restating
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.ledger.states import logged_fields, state_of
 from stockmaniac.market.stored import new_stamp
 
 
@@ -68,7 +68,7 @@ def editing(
         book, _created = Book.objects.select_for_update().get_or_create(owner=scope.owner)
         if is_booked(scope, token):
             raise AlreadyBookedError
-        edit = Edit(scope, book)
+        edit = Edit(scope, book, description)
         yield edit
         # What follows from a guest's entry is the book's own doing, and not bound by their scope.
         edit.scope = Scope.of(scope.owner)
@@ -79,7 +79,7 @@ def editing(
                 actor=None if automatic else scope.viewer,
                 actor_name="" if automatic else scope.viewer.username,
                 origin=origin,
-                description=description,
+                description=edit.description,
                 token=token,
                 counts=Counter(change.table for change in edit.changes),
                 undoes=edit.undoes,
@@ -87,6 +87,10 @@ def editing(
             for change in edit.changes:
                 change.changeset = edit.changeset
             Change.objects.bulk_create(edit.changes)
+            links = Changeset.portfolios.through
+            links.objects.bulk_create(
+                links(changeset=edit.changeset, portfolio_id=pk) for pk in edit.touched_portfolios
+            )
             book.stamp = new_stamp()
             book.save()
 
@@ -94,12 +98,14 @@ def editing(
 class Edit:
     """The changes of one changeset."""
 
-    def __init__(self, scope: Scope, book: Book) -> None:
+    def __init__(self, scope: Scope, book: Book, description: str) -> None:
         self.scope = scope
         self.changes: list[Change] = []
         self.changeset: Changeset | None = None
+        self.description = description
         self.undoes: Changeset | None = None
         self.touched_securities: set[int] = set()
+        self.touched_portfolios: set[int] = set()
         self._book = book
 
     def save(self, record: Record) -> None:
@@ -108,7 +114,7 @@ class Edit:
         record.owner = self.scope.owner
         self._check([record] if before is None else [record, before], is_new=before is None)
         rules.check(record)
-        if before is None or _state(before) != _state(record):
+        if before is None or state_of(before) != state_of(record):
             record.version += before is not None
             record.save()
             self._log(record, before)
@@ -121,6 +127,21 @@ class Edit:
         self._check(transactions, is_new=True)
         for transaction in Transaction.objects.bulk_create(transactions):
             self._log(transaction, None)
+
+    def change_transactions(self, changed: Mapping[Transaction, Transaction]) -> None:
+        """Change many at once: each as it is stored now, to what it is to be."""
+        self._check([*changed, *changed.values()], is_new=False)
+        for before, after in changed.items():
+            if not after.deleted:
+                rules.check(after)
+            after.version = before.version + 1
+            self._log(after, before)
+        Transaction.objects.bulk_create(
+            changed.values(),
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=[*logged_fields(Transaction), "version"],
+        )
 
     def mark_restated(self, verdicts: Mapping[Transaction, date]) -> None:
         """Store through which day each of these transactions allows for splits."""
@@ -139,6 +160,25 @@ class Edit:
         record.deleted = True
         self.save(record)
 
+    def remove(self, record: Record) -> None:
+        """Delete for good a record that cannot be marked as deleted. The log keeps its columns."""
+        stored = self._stored(record)
+        self._demand_owner()
+        if isinstance(stored, Security):
+            for row in self._price_rows(stored):
+                self.write_series(row, NO_POINTS)
+        table = stored._meta.model_name or ""
+        self.changes.append(Change(table=table, row=stored.pk, before=state_of(stored)))
+        stored.delete()
+
+    def put_back(self, record: Record) -> None:
+        """Add a removed record again, under its old id."""
+        record.owner = self.scope.owner
+        self._demand_owner()
+        rules.check(record)
+        record.save(force_insert=True)
+        self._log(record, None)
+
     def dismiss(self, key: str) -> None:
         if not Dismissal.objects.filter(owner=self.scope.owner, key=key).exists():
             self.save(Dismissal(key=key))
@@ -153,14 +193,14 @@ class Edit:
         target = next((row for row in rows if row.restated == restated), None)
         for row in rows:
             if row is not target:
-                self._write_series(row, row.series[~prices.has(row.series.days)])
+                self.write_series(row, row.series[~prices.has(row.series.days)])
         target = target or OwnPrices(security=security, restated=restated)
-        self._write_series(target, prices.over(target.series))
+        self.write_series(target, prices.over(target.series))
         return len(prices)
 
     def remove_price(self, security: Security, day: date) -> None:
         for row in self._price_rows(security):
-            self._write_series(row, row.series[row.series.days != day.toordinal()])
+            self.write_series(row, row.series[row.series.days != day.toordinal()])
 
     def set_rates(self, base: str, quote: str, rates: Series) -> int:
         """Add or replace own rates. Gives how many were new or different."""
@@ -168,13 +208,38 @@ class Edit:
         rules.check_series(rates, "rate", zero_allowed=False)
         row, inverse = self._rate_row(base, quote), self._rate_row(quote, base)
         rates = rates.differing_from(row.series)
-        self._write_series(inverse, inverse.series[~rates.has(inverse.series.days)])
-        self._write_series(row, rates.over(row.series))
+        self.write_series(inverse, inverse.series[~rates.has(inverse.series.days)])
+        self.write_series(row, rates.over(row.series))
         return len(rates)
 
     def remove_rate(self, base: str, quote: str, day: date) -> None:
         row = self._rate_row(base, quote)
-        self._write_series(row, row.series[row.series.days != day.toordinal()])
+        self.write_series(row, row.series[row.series.days != day.toordinal()])
+
+    def write_series(self, row: OwnPrices | OwnRates, series: Series) -> None:
+        """Replace a whole row of prices or rates."""
+        self._demand_owner()
+        gone, come = row.series.differing_from(series), series.differing_from(row.series)
+        if not len(gone) and not len(come):
+            return
+        row.series = series
+        row.save()
+        identity = state_of(row)
+        self.changes.append(
+            Change(
+                table=row._meta.model_name or "",
+                row=row.pk,
+                before=identity,
+                after=identity,
+                points_before=gone.pack(),
+                points_after=come.pack(),
+            )
+        )
+        if isinstance(row, OwnPrices):
+            self._book.prices_stamp = new_stamp()
+            self.touched_securities.add(row.security_id)
+        else:
+            self._book.rates_stamp = new_stamp()
 
     def _stored(self, record: Record) -> Record:
         stored = type(record)._default_manager.filter(owner=self.scope.owner, pk=record.pk).first()
@@ -216,49 +281,23 @@ class Edit:
         pair = {"owner": self.scope.owner, "base": base, "quote": quote}
         return OwnRates.objects.filter(**pair).first() or OwnRates(**pair)
 
-    def _write_series(self, row: OwnPrices | OwnRates, series: Series) -> None:
-        gone, come = row.series.differing_from(series), series.differing_from(row.series)
-        if not len(gone) and not len(come):
-            return
-        row.series = series
-        row.save()
-        identity = _state(row)
-        self.changes.append(
-            Change(
-                table=row._meta.model_name or "",
-                row=row.pk,
-                before=identity,
-                after=identity,
-                points_before=gone.pack(),
-                points_after=come.pack(),
-            )
-        )
-        if isinstance(row, OwnPrices):
-            self._book.prices_stamp = new_stamp()
-            self.touched_securities.add(row.security_id)
-        else:
-            self._book.rates_stamp = new_stamp()
-
     def _log(self, record: Record, before: Record | None) -> None:
         table = record._meta.model_name or ""
         self.changes.append(
             Change(
-                table=table, row=record.pk, before=before and _state(before), after=_state(record)
+                table=table,
+                row=record.pk,
+                before=before and state_of(before),
+                after=state_of(record),
             )
         )
-        if isinstance(record, Security):
-            self.touched_securities.add(record.pk)
-        elif isinstance(record, Transaction) and record.security_id:
-            self.touched_securities.add(record.security_id)
-
-
-def _state(row: Record | OwnPrices | OwnRates) -> dict[str, Any]:
-    """The row's filled columns, in JSON's types."""
-    values = vars(row)
-    return {
-        name: value if isinstance(value, int) else str(value)
-        for field in row._meta.concrete_fields
-        if (name := field.attname) not in {"id", "owner_id", "version", "packed"}
-        and (value := values[name]) is not None
-        and value != ""
-    }
+        for each in (record, before):
+            if isinstance(each, Transaction):
+                self.touched_securities.update(filter(None, [each.security_id]))
+                self.touched_portfolios.update(
+                    filter(None, (each.portfolio_id, each.to_portfolio_id))
+                )
+            elif isinstance(each, Security):
+                self.touched_securities.add(each.pk)
+            elif isinstance(each, Portfolio):
+                self.touched_portfolios.add(each.pk)
