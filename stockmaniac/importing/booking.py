@@ -22,7 +22,13 @@ from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit, editing
 
 # The columns that hold these fields.
-_COLUMN_NAMES = {"day": "date", "kind": "type", "security": "symbol", "ratio": "quantity"}
+_COLUMN_NAMES = {
+    "day": "date",
+    "kind": "type",
+    "security": "symbol",
+    "ratio": "quantity",
+    "to_security": "to_symbol",
+}
 
 
 @dataclass
@@ -99,6 +105,9 @@ class _Booking:
         for source, base, quote, series in self.statement.rates:
             with self._row(source):
                 self.outcome.rates += self.edit.set_rates(base, quote, series)
+        for source, book in self.statement.additions:
+            with self._row(source), database.atomic():
+                self.names.remarks += filter(None, [book(self.edit, self.names)])
         self.outcome.portfolios = self.names.new_portfolios
         self.outcome.securities = self.names.new_securities
         self.outcome.remarks = self.statement.remarks + self.names.remarks
@@ -138,6 +147,11 @@ class _Booking:
                 row.security, currency=self._first_currency(row.security)
             )
             transaction.security_id, currency = security.pk, security.currency
+        if row.to_security:
+            its_currency = self._currencies.get(row.to_security, currency)
+            transaction.to_security_id = self.names.security(
+                row.to_security, currency=its_currency
+            ).pk
         transaction.currency = "" if is_split else transaction.currency or currency
         # Files sign what leaves; here the type says the direction.
         if transaction.settled is not None:

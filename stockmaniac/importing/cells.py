@@ -11,16 +11,17 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.series import Floats
+from stockmaniac.accounting.series import Days, Floats
 from stockmaniac.importing.dates import DateOrder, is_day_first_by_custom, parse_day
 from stockmaniac.importing.problems import Problem, UnreadableFileError
-from stockmaniac.importing.tables import SpreadsheetNumber, Table
+from stockmaniac.importing.sheets import SpreadsheetNumber
+from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import COMMA, POINT, NumberFormat
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ Way = TypeVar("Way")
 NOTHING = frozenset({"", "-", "–", "—", "--", "n/a", "N/A", "NA", "null", "NULL", "None"})
 _CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥]\s?|\s[$€£¥]|^[A-Z]{3}\s|\s[A-Z]{3}$")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
-_ONLY_DIGITS_AND_POINTS = re.compile(r"[0-9.]*")
+_GROUPED_BY_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 class Conventions(NamedTuple):
@@ -61,6 +62,8 @@ class Cells:
         self.table = table
         self.bad_rows: dict[int, Problem] = {}
         self._said = said
+        self._distinct = cache(lambda name: set(table.columns.get(name, ())) - NOTHING)
+        self._number_evidence = cache(self._weigh_numbers)
         self._number_columns, self._day_columns = numbers, days
 
     def refuse(self, row: int, cause: str) -> None:
@@ -68,9 +71,11 @@ class Cells:
 
     def read(self, name: str, parse: Callable[[str], T], expected: str) -> list[T | None]:
         """A column through a parser that raises ValueError."""
-        cells = self.table.column(name)
-        values = _parsed(set(cells) - NOTHING, parse)
-        if unreadable := set(cells) - NOTHING - values.keys():
+        if name not in self.table.columns:
+            return [None] * len(self.table)
+        cells, texts = self.table.column(name), self._distinct(name)
+        values = _parsed(texts, parse)
+        if unreadable := texts - values.keys():
             for row in (row for row, cell in enumerate(cells) if cell in unreadable):
                 cause = _("%(column)s “%(cell)s” is not %(expected)s.")
                 self.refuse(
@@ -86,9 +91,8 @@ class Cells:
     def floats(self, name: str) -> Floats:
         """Many prices or rates, with NaN for None."""
         cells = self.table.column(name)
-        if self._is_plain(cells):
-            with suppress(ValueError):
-                return np.array(list(map(float, cells)))
+        if (numbers := self._plain_floats(cells)) is not None:
+            return numbers
         return np.array(
             [np.nan if number is None else float(number) for number in self.numbers(name)]
         )
@@ -97,12 +101,23 @@ class Cells:
         order = self._said.dates or self._date_order(name)
         return self.read(name, lambda text: parse_day(text, order), _("a date like 2024-12-31"))
 
+    def ordinals(self, name: str) -> Days:
+        """Many days, with 0 for None."""
+        order = self._said.dates or self._date_order(name)
+        days = self.read(
+            name, lambda text: parse_day(text, order).toordinal(), _("a date like 2024-12-31")
+        )
+        return np.array([day or 0 for day in days], np.int32)
+
     def marks(self, name: str) -> NumberFormat:
         """The marks of a column of numbers."""
         if self._said.numbers:
             return self._said.numbers
-        evidence = self._number_evidence[name]
-        if decided := _favourite([evidence]) or _favourite(self._number_evidence.values()):
+        evidence, others = (
+            self._number_evidence(name),
+            map(self._number_evidence, self._number_columns),
+        )
+        if decided := _favourite([evidence]) or _favourite(others):
             return decided
         # Commas between the cells, and none in them: the plain CSV that programs write.
         if self.table.separator == "," and not any("," in text for text in evidence.open):
@@ -129,29 +144,32 @@ class Cells:
                 cause %= {"column": name, "cell": cell, "remedy": remedy}
                 raise UnreadableFileError(self.table.file, cause, self.table.lines[row])
 
-    def _is_plain(self, cells: list[str]) -> bool:
-        """Whether `float` reads the column rightly, which is ten times faster."""
-        certain = self._said.numbers == POINT or (
-            not self._said.numbers and self.table.separator == ","
-        )
-        return certain and bool(_ONLY_DIGITS_AND_POINTS.fullmatch("".join(cells)))
+    def _plain_floats(self, cells: list[str]) -> Floats | None:
+        """Through `float` where that reads the column rightly, which is twenty times faster."""
+        text = "".join(cells)
+        marks = self._said.numbers or (COMMA if "," in text else POINT)
+        if text.encode(errors="replace").translate(None, f"0123456789{marks.decimal}".encode()):
+            return None
+        pointed = cells if marks.decimal == "." else [cell.replace(",", ".") for cell in cells]
+        is_certain = self._said.numbers or (marks is POINT and self.table.separator == ",")
+        if not is_certain and all(
+            map(_GROUPED_BY_POINT.fullmatch, (c for c in pointed if "." in c))
+        ):
+            return None
+        with suppress(ValueError):
+            filled = [cell or "nan" for cell in pointed] if "" in pointed else pointed
+            return np.fromiter(map(float, filled), np.float64, len(cells))
+        return None
 
-    @cached_property
-    def _number_evidence(self) -> Mapping[str, "_Evidence[NumberFormat]"]:
-        return {
-            name: _weigh(
-                {c for c in self.table.column(name) if type(c) is str and not c.isdigit()},
-                parse_number,
-                (POINT, COMMA),
-            )
-            for name in self._number_columns
-        }
+    def _weigh_numbers(self, name: str) -> "_Evidence[NumberFormat]":
+        texts = {cell for cell in self._distinct(name) if type(cell) is str and not cell.isdigit()}
+        return _weigh(texts, parse_number, (POINT, COMMA))
 
     @cached_property
     def _day_evidence(self) -> Mapping[str, "_Evidence[DateOrder]"]:
         return {
             name: _weigh(
-                {cell for cell in set(self.table.column(name)) if not cell[:4].isdigit()},
+                {cell for cell in self._distinct(name) if not cell[:4].isdigit()},
                 parse_day,
                 (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST),
             )
@@ -188,6 +206,8 @@ def _favourite(evidence: Iterable[_Evidence[Way]]) -> Way | None:
 def _parsed(texts: Iterable[str], parse: Callable[[str], T]) -> dict[str, T]:
     values = {}
     for text in texts:
-        with suppress(ValueError):
+        try:
             values[text] = parse(text)
+        except ValueError:
+            continue
     return values

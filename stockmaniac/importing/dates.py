@@ -10,6 +10,8 @@ from babel.dates import get_month_names
 
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "sv")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_LONGEST = 80
 _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap]\.?m\.?)?"
 )
@@ -29,6 +31,10 @@ class DateOrder(StrEnum):
 
 def parse_day(text: str, order: DateOrder) -> date:
     """The day in a cell, or ValueError. The order counts only where the cell leaves it open."""
+    if _ISO_DAY.fullmatch(text):
+        return date.fromisoformat(text)
+    if len(text) > _LONGEST:
+        raise ValueError(text)
     text = _TIME.sub("", text)
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_DAY_ZERO + timedelta(int(text[:5]))
@@ -50,7 +56,7 @@ def parse_day(text: str, order: DateOrder) -> date:
 
 def parse_time(text: str) -> time | None:
     """The time of day at the end of a cell, or ValueError."""
-    match = _TIME.search(text)
+    match = _TIME.search(text[-_LONGEST:]) if ":" in text else None
     if match is None:
         return None
     hour = int(match["hour"])

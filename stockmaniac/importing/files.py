@@ -4,12 +4,15 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
+from bs4 import UnicodeDammit
 from django.utils.translation import gettext as _
 
 from stockmaniac.importing.problems import UnreadableFileError
+from stockmaniac.importing.sheets import Sheet, text_sheets, workbook_sheets
 
 LARGEST_IMPORT = 500_000_000
 LARGEST_SPREADSHEET = 200_000_000
@@ -17,10 +20,12 @@ MOST_MEMBERS = 20_000
 DEEPEST_ZIP = 2
 
 _SPREADSHEET_PARTS = frozenset({"xl/workbook.xml", "content.xml"})
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SYSTEM_FILES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class File:
     name: str
     content: bytes
 
@@ -28,6 +33,25 @@ class File(NamedTuple):
     def is_zipped(self) -> bool:
         """True of spreadsheets too."""
         return self.content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.is_zipped or self.content.startswith(_OLD_EXCEL)
+
+    @cached_property
+    def text(self) -> str:
+        """With plain line ends; empty for a workbook."""
+        if self.is_workbook:
+            return ""
+        decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
+        text = (decoded.unicode_markup or "").rstrip("\x1a\0")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        if self.is_workbook:
+            return workbook_sheets(self.name, self.content)
+        return text_sheets(self.name, self.text)
 
 
 def unpacked(files: Iterable[File]) -> list[File]:

@@ -22,6 +22,7 @@ class Fingerprints:
         # An id alone is not enough: many files just number their rows from 1.
         facts = [values[name] for name in ("portfolio_id", "day", "kind", "security_id")]
         facts += [reference] if reference else [values[name] for name in _FIGURES]
+        facts += filter(None, [transaction.to_security_id])
         text = "|".join(plain(f) if f and isinstance(f, Decimal) else str(f or "") for f in facts)
         self._seen[file, text] += 1
         return blake2b(f"{text}|{self._seen[file, text]}".encode(), digest_size=16).hexdigest()

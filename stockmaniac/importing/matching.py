@@ -1,5 +1,6 @@
 """Match the names in a statement to the user's portfolios and securities, creating what is new."""
 
+import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,12 +14,17 @@ from stockmaniac.ledger.securities import free_symbol
 from stockmaniac.ledger.writing import Edit
 
 
+def name_key(name: str) -> str:
+    """The same for names that look the same, however their spaces and accents are encoded."""
+    return unicodedata.normalize("NFKC", name).replace("–", "-").casefold()
+
+
 class Names:
     """The book's portfolios and securities, by what files call them."""
 
     def __init__(self, edit: Edit) -> None:
         self._edit = edit
-        self._portfolios = {each.name.casefold(): each for each in edit.scope.portfolios()}
+        self._portfolios = {name_key(each.name): each for each in edit.scope.portfolios()}
         self._by_symbol: dict[str, Security] = {}
         self._by_isin: dict[str, Security] = {}
         self.new_portfolios: list[Portfolio] = []
@@ -29,12 +35,12 @@ class Names:
 
     def portfolio(self, name: str, **defaults: Any) -> Portfolio:
         """The portfolio of this name. The defaults are for one that is new."""
-        portfolio = self._portfolios.get(name.casefold())
+        portfolio = self._portfolios.get(name_key(name))
         if portfolio is None:
             defaults.setdefault("cost_method", self._edit.scope.owner.preferences[COST_METHOD])
             portfolio = Portfolio(name=name, **defaults)
             self._edit.save(portfolio)
-            self._portfolios[name.casefold()] = portfolio
+            self._portfolios[name_key(name)] = portfolio
             self.new_portfolios.append(portfolio)
         return portfolio
 
@@ -61,7 +67,7 @@ class Names:
             self._index(record)
 
     def _find(self, identity: Identity) -> Security | None:
-        by_symbol = self._by_symbol.get(identity.symbol.casefold())
+        by_symbol = self._by_symbol.get(name_key(identity.symbol))
         # One ticker can stand for two companies on two exchanges; their ISINs tell them apart.
         if by_symbol and (not identity.isin or by_symbol.isin == identity.isin):
             return by_symbol
@@ -77,7 +83,7 @@ class Names:
             )
             raise ValidationError(cause % str(identity))
         symbol = str(identity)
-        if symbol.casefold() in self._by_symbol:
+        if name_key(symbol) in self._by_symbol:
             symbol = free_symbol(symbol, self._by_symbol)
         security = Security(
             symbol=symbol, isin=identity.isin, **{"name": str(identity), **defaults}
@@ -90,6 +96,6 @@ class Names:
         return security
 
     def _index(self, security: Security) -> None:
-        self._by_symbol[security.symbol.casefold()] = security
+        self._by_symbol[name_key(security.symbol)] = security
         if security.isin:
             self._by_isin.setdefault(security.isin, security)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import date, time
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -9,13 +10,14 @@ import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.entries import CONVERSIONS, Kind
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import NOTHING, Cells, Conventions, parse_number
 from stockmaniac.importing.dates import parse_time
 from stockmaniac.importing.files import File
 from stockmaniac.importing.problems import Source, UnreadableFileError
+from stockmaniac.importing.sheets import SpreadsheetNumber, heading
 from stockmaniac.importing.statement import (
     Identity,
     PortfolioRow,
@@ -26,7 +28,7 @@ from stockmaniac.importing.statement import (
     TransactionRow,
     oldest_first,
 )
-from stockmaniac.importing.tables import SpreadsheetNumber, Table, heading, read_tables
+from stockmaniac.importing.tables import Table, read_tables
 from stockmaniac.notation.currencies import currency_code
 from stockmaniac.notation.numbers import POINT
 
@@ -40,6 +42,11 @@ _TRANSACTION_COLUMNS = (
 _DATED = frozenset({"date", "type", "quantity", "close", "price", "amount"})
 # "NA" and "NULL" can be symbols.
 _DASHES = frozenset({"-", "–", "—", "--"})
+_COST_METHODS = {
+    **dict.fromkeys(("hifo", "highest_cost"), "highest"),
+    **dict.fromkeys(("specific", "chosen_lots"), "chosen"),
+    "average_cost": "average",
+}
 _YES = dict.fromkeys(("yes", "y", "true", "1", "x", "on", "wahr", "ja", "vrai", "oui"), True)
 _NO = dict.fromkeys(("no", "n", "false", "0", "off", "falsch", "nein", "faux", "non"), False)
 
@@ -53,6 +60,7 @@ def read_native(file: File, said: Conventions, statement: Statement) -> bool:
         cells = Cells(table, said, _NUMBERS, ("date", "acquired"))
         layout.read(cells, statement)
         statement.problems += [*table.problems, *cells.bad_rows.values()]
+        statement.pass_over(table.file, table.asides, _("totals or comments"))
     return bool(tables)
 
 
@@ -60,7 +68,11 @@ def _read_portfolios(cells: Cells, statement: Statement) -> None:
     columns: dict[str, Sequence[Any]] = {
         "tracks_cash": cells.read("tracks_cash", _flag, _("yes or no")),
         "archived": cells.read("archived", _flag, _("yes or no")),
-        "cost_method": [text.lower() for text in cells.table.column("cost_method")],
+        "cost_method": [
+            _COST_METHODS.get(name, name)
+            for name in map(heading, cells.table.column("cost_method"))
+        ],
+        "tax_sheltered": cells.read("tax_sheltered", _flag, _("yes or no")),
     }
     names = cells.table.column("name")
     for row, values in _good_rows(cells, columns):
@@ -79,20 +91,16 @@ def _read_securities(cells: Cells, statement: Statement) -> None:
 
 
 def _read_prices(cells: Cells, statement: Statement) -> None:
-    keys = [
-        cells.table.column("symbol"),
-        cells.table.column("isin"),
-        cells.table.column("restated"),
-    ]
+    keys = [cells.table.columns.get(name, ()) for name in ("symbol", "isin", "restated")]
     restated = dict(zip(keys[2], _restated(cells), strict=True)) if any(keys[2]) else {}
-    for source, (symbol, isin, counted), series in _series(cells, "close", keys):
+    for source, (symbol, isin, counted), series in _series(cells, "close", keys, statement):
         identity = Identity(symbol, isin.upper())
         statement.prices.append(PriceRows(source, identity, series, restated.get(counted)))
 
 
 def _read_rates(cells: Cells, statement: Statement) -> None:
     keys = [_currencies(cells, "base"), _currencies(cells, "quote")]
-    for source, (base, quote), series in _series(cells, "rate", keys):
+    for source, (base, quote), series in _series(cells, "rate", keys, statement):
         statement.rates.append(RateRows(source, base, quote, series))
 
 
@@ -110,11 +118,10 @@ def _read_transactions(cells: Cells, statement: Statement) -> None:
         "acquired": cells.days("acquired"),
         "restated": _restated(cells),
         "note": table.column("note"),
+        "cost_share": _shares(cells, "cost_share"),
+        "lots": ["" if text in NOTHING else text for text in table.column("lots")],
     }
-    for row in (row for row, lots in enumerate(table.column("lots")) if lots not in NOTHING):
-        cells.refuse(
-            row, _("Chosen lots are not supported: the cost methods are FIFO and average.")
-        )
+    successors = [Identity("" if text in _DASHES else text) for text in table.column("to_symbol")]
     portfolios, receivers, references = map(table.column, ("portfolio", "to_portfolio", "id"))
     identities = _identities(table)
     statement.transactions += oldest_first(
@@ -126,6 +133,7 @@ def _read_transactions(cells: Cells, statement: Statement) -> None:
                 identities[row],
                 values,
                 references[row],
+                successors[row],
             )
             for row, values in _good_rows(cells, columns)
         ]
@@ -133,22 +141,29 @@ def _read_transactions(cells: Cells, statement: Statement) -> None:
 
 
 def _quantities_and_ratios(cells: Cells, kinds: Sequence[Kind | None]) -> dict[str, list[Any]]:
-    """One column holds both. Splits' rows are read as ratios, and the others as numbers."""
+    """One column holds both. It is a ratio for splits, spin-offs and mergers."""
     texts, marks = cells.table.column("quantity"), cells.marks("quantity")
     columns: dict[str, list[Any]] = {"quantity": [None] * len(texts), "ratio": [None] * len(texts)}
     for row, (kind, text) in enumerate(zip(kinds, texts, strict=True)):
         try:
-            if text not in NOTHING and kind is Kind.SPLIT:
+            if text not in NOTHING and (kind is Kind.SPLIT or kind in CONVERSIONS):
                 columns["ratio"][row] = (
                     POINT if isinstance(text, SpreadsheetNumber) else marks
                 ).parse_ratio(text)
             elif text not in NOTHING:
                 columns["quantity"][row] = parse_number(text, marks)
         except ValueError:
-            cells.refuse(
-                row, _("quantity “%s” is not a number, or a split's ratio like 1:10.") % text[:60]
-            )
+            cells.refuse(row, _("quantity “%s” is not a number, or a ratio like 1:10.") % text[:60])
     return columns
+
+
+def _shares(cells: Cells, name: str) -> list[Decimal | None]:
+    def share(text: str) -> Decimal:
+        # Below one or in per cent, a comma can only be the decimal mark.
+        number = parse_number(text.removesuffix("%").replace(",", "."), POINT)
+        return number / 100 if text.endswith("%") else number
+
+    return cells.read(name, share, _("a share like 0.2 or 20 per cent"))
 
 
 def _times(cells: Cells) -> list[time | None]:
@@ -176,15 +191,17 @@ def _restated(cells: Cells) -> list[date | None]:
 
 
 def _series(
-    cells: Cells, name: str, keys: Sequence[Sequence[str]]
+    cells: Cells, name: str, keys: Sequence[Sequence[str]], statement: Statement
 ) -> Iterator[tuple[Source, tuple[str, ...], Series]]:
     """The dated values, grouped by the key columns. An empty value is a day without one."""
-    dates, values = _needed(cells, "date", cells.days("date")), cells.floats(name)
-    ordinals = {day: day.toordinal() if day else 0 for day in set(dates)}
-    days = np.fromiter(map(ordinals.__getitem__, dates), np.int32, len(dates))
+    days, values = cells.ordinals("date"), cells.floats(name)
+    for row in np.flatnonzero(days == 0).tolist():
+        cells.refuse(row, _("The %s is missing.") % "date")
     for row in np.flatnonzero(values < 0).tolist():
         cells.refuse(row, _("%s cannot be negative.") % name)
     usable = ~np.isnan(values)
+    empty = [row for row in np.flatnonzero(~usable).tolist() if row not in cells.bad_rows]
+    statement.pass_over(cells.table.file, [cells.table.lines[r] for r in empty], _("no value"))
     usable[list(cells.bad_rows)] = False
 
     groups = np.zeros(len(days), np.int64)
@@ -197,7 +214,11 @@ def _series(
         series = Series.of(days[rows], values[rows])
         for row in rows[series.at(days[rows]) != values[rows]].tolist():
             cells.refuse(row, _("A later line gives another %s for the same day.") % name)
-        yield cells.table.source(rows[0]), tuple(column[rows[0]] for column in keys), series
+        yield (
+            cells.table.source(rows[0]),
+            tuple(key[rows[0]] if key else "" for key in keys),
+            series,
+        )
 
 
 def _good_rows(
@@ -247,7 +268,9 @@ _LAYOUTS = (
     _Layout({"date", "isin", "close"}, ("restated",), _read_prices),
     _Layout({"symbol"}, ("name", "currency", "isin", "multiplier"), _read_securities),
     _Layout({"isin"}, ("name", "currency", "multiplier"), _read_securities),
-    _Layout({"name"}, ("tracks_cash", "cost_method", "archived"), _read_portfolios),
+    _Layout(
+        {"name"}, ("tracks_cash", "cost_method", "archived", "tax_sheltered"), _read_portfolios
+    ),
 )
 
 

@@ -1,15 +1,23 @@
 """What a format makes of a file: a book's records, named as the file names them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.files import File
 from stockmaniac.importing.problems import Problem, Source
 from stockmaniac.registry.hooks import Hook
+
+if TYPE_CHECKING:
+    from stockmaniac.importing.matching import Names
+    from stockmaniac.ledger.writing import Edit
+
+_MOST_LINES_NAMED = 8
 
 
 class Identity(NamedTuple):
@@ -48,6 +56,7 @@ class TransactionRow(NamedTuple):
     """Transaction's fields, as far as the file gives them; always `kind` and `day`."""
     reference: str = ""
     """The file's own id for it."""
+    to_security: Identity = Identity()
 
 
 class PriceRows(NamedTuple):
@@ -64,6 +73,17 @@ class RateRows(NamedTuple):
     series: Series
 
 
+class Addition(NamedTuple):
+    """Something other than a book's record, such as feeds to follow or categories."""
+
+    source: Source
+    book: Callable[["Edit", "Names"], str]
+    """Runs last, in the import's transaction, and says what it added, or nothing.
+
+    It must add nothing the second time. A ValidationError is a problem of its source.
+    """
+
+
 @dataclass
 class Statement:
     """Transactions are in the order in which they happened, as far as the files tell."""
@@ -73,8 +93,18 @@ class Statement:
     transactions: list[TransactionRow] = field(default_factory=list)
     prices: list[PriceRows] = field(default_factory=list)
     rates: list[RateRows] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+
+    def pass_over(self, file: str, lines: Sequence[int], reason: str) -> None:
+        """Say which lines rightly book nothing, so that none is dropped in silence."""
+        if lines:
+            named = ", ".join(map(str, sorted(lines)[:_MOST_LINES_NAMED]))
+            if len(lines) > _MOST_LINES_NAMED:
+                named += " " + _("and %d more") % (len(lines) - _MOST_LINES_NAMED)
+            remark = _("%(file)s: nothing to book in line %(lines)s: %(reason)s.")
+            self.remarks.append(remark % {"file": file, "lines": named, "reason": reason})
 
 
 def oldest_first(rows: list[TransactionRow]) -> list[TransactionRow]:

@@ -1,50 +1,45 @@
 """Tables as people save them: any separator, encoding or spreadsheet, with titles and totals."""
 
-import csv
-import io
 import re
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, time
-from itertools import islice
-from typing import Any
+from itertools import dropwhile, islice
 
-from bs4 import UnicodeDammit
 from django.utils.translation import gettext as _
 
 from stockmaniac.importing.files import File
 from stockmaniac.importing.problems import Problem, Source, UnreadableFileError
+from stockmaniac.importing.sheets import Line, Sheet, heading
 
 MOST_ROWS = 15_000_000
-HEADER_WITHIN = 30
-_SEPARATORS = ",;\t|"
-_CHUNK = 20_000
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+MOST_COLUMNS = 1000
+_ROWS_AT_ONCE = 20_000
+_CHARACTERS_AT_ONCE = 200_000
 _TOTALS = re.compile(
-    r"(grand |sub ?)?(totals?|sum|summe|gesamt|totaal|totale|somme|suma):?", re.IGNORECASE
+    r"(grand |sub ?|transactions )?(totals?|sum|summe|gesamt|totaal|totale|somme|suma):?",
+    re.IGNORECASE,
 )
+_WORD_OR_DAY = re.compile(r"[^\W\d]{2}|\d[-/]\d|\d\.\d\d?\.\d|^\d{8}$")
 
-Row = list[str]
 IsHeader = Callable[[Sequence[str]], bool]
-
-
-class SpreadsheetNumber(str):
-    """A cell that a spreadsheet holds as a number, so its point is certain."""
-
-    __slots__ = ()
 
 
 @dataclass
 class Table:
-    """Cells by column, without the spaces around them. Headings are as `heading` gives them."""
+    """Cells by column, without the spaces around them.
+
+    Headings are as `heading` gives them. A column without one is named by its number: `#3`.
+    """
 
     file: str
     separator: str
     columns: dict[str, list[str]]
     lines: "array[int]" = field(default_factory=lambda: array("I"))
     problems: list[Problem] = field(default_factory=list)
+    asides: list[int] = field(default_factory=list)
+    """The lines of totals and comments."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -57,136 +52,141 @@ class Table:
         return Source(self.file, self.lines[row])
 
 
-def heading(cell: str) -> str:
-    """`To Portfolio`, `to-portfolio` and `toPortfolio` are all `to_portfolio`."""
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", cell))
-    return "_".join(words).casefold()
-
-
 def read_tables(file: File, is_header: IsHeader) -> list[Table]:
     """The file's tables whose headings pass the test: one at most, or one for each sheet."""
-    if file.is_zipped or file.content.startswith(_OLD_EXCEL):
-        found = (_table(name, "", enumerate(rows, 1), is_header) for name, rows in _sheets(file))
-        return [table for table in found if table is not None]
-    text = (
-        UnicodeDammit(file.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    )
-    # The right separator is the one that makes a known header.
-    for separator in _SEPARATORS:
-        if _find_header(_csv_rows(file, text[:100_000], separator, strict=False), is_header):
-            table = _table(
-                file.name, separator, _csv_rows(file, text, separator, strict=True), is_header
-            )
-            return [] if table is None else [table]
-    return []
+    tables = []
+    for sheet, (line, headings) in _headed_sheets(file, is_header):
+        for twice in (each for each in headings if each and headings.count(each) > 1):
+            raise UnreadableFileError(sheet.name, _("Two columns are called “%s”.") % twice, line)
+        filler = _Filler(sheet, headings)
+        if sheet.separator and '"' not in sheet.text:
+            filler.add_unquoted_text(line)
+        else:
+            filler.add_lines(_after(line, sheet))
+        tables.append(filler.table)
+    return tables
 
 
-def _csv_rows(file: File, text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, Row]]:
-    lines = io.StringIO(text.rstrip("\x1a\0"), newline=None)
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
-    try:
-        for row in reader:
-            if strict and reader.line_num > line + 1:
-                _refuse_runaway_quote(file, row, separator, line + 1)
-            yield line + 1, row
-            line = reader.line_num
-    except csv.Error:
-        if strict:
-            raise UnreadableFileError(file.name, _unclosed_quote(), line + 1) from None
+def read_sections(file: File, is_header: IsHeader) -> list[Table]:
+    """The same for files in which a further header starts a further table."""
+    tables = []
+    for sheet, (line, headings) in _headed_sheets(file, is_header):
+        sections: list[tuple[list[str], list[Line]]] = [(headings, [])]
+        for number, row in _after(line, sheet):
+            is_data = not row or row[0][:1].isdigit() or len(row) > MOST_COLUMNS
+            if not is_data and is_header(names := [heading(cell[:100]) for cell in row]):
+                sections.append((names, []))
+            else:
+                sections[-1][1].append((number, row))
+        for names, lines in sections:
+            filler = _Filler(sheet, names)
+            filler.add_lines(iter(lines))
+            tables.append(filler.table)
+    return tables
 
 
-def _refuse_runaway_quote(file: File, row: Row, separator: str, line: int) -> None:
-    """A note may have several lines, but lines that look like rows were swallowed by a quote."""
-    for cell in row:
-        if any(more.count(separator) >= max(len(row) - 1, 2) for more in cell.split("\n")[1:]):
-            raise UnreadableFileError(file.name, _unclosed_quote(), line)
+def _headed_sheets(file: File, is_header: IsHeader) -> Iterator[tuple[Sheet, Line]]:
+    for sheet in file.sheets:
+        narrow = (each for each in sheet.head if len(each[1]) <= MOST_COLUMNS)
+        if header := next((each for each in narrow if is_header(each[1])), None):
+            yield sheet, header
+            if sheet.separator:
+                return
 
 
-def _unclosed_quote() -> str:
-    return _("A quotation mark opens here and is not closed.")
+def _after(line: int, sheet: Sheet) -> Iterator[Line]:
+    return dropwhile(lambda each: each[0] <= line, sheet.lines())
 
 
-def _sheets(file: File) -> Iterator[tuple[str, list[Row]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+class _Filler:
+    """Puts a sheet's rows into a table's columns."""
 
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
-        for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            label = file.name if len(workbook.sheet_names) == 1 else f"{file.name}/{name}"
-            yield label, [[_cell_text(cell) for cell in row] for row in rows]
-    except CalamineError as error:
-        raise UnreadableFileError(
-            file.name, _("This spreadsheet cannot be read: %s") % error
-        ) from None
+    def __init__(self, sheet: Sheet, headings: list[str]) -> None:
+        self.sheet, self.headings = sheet, headings
+        self.table = Table(sheet.name, sheet.separator, {})
+        for number, name in enumerate(headings, 1):
+            self.table.columns[
+                name if name and name not in self.table.columns else f"#{number}"
+            ] = []
 
+    def add_lines(self, lines: Iterator[Line]) -> None:
+        while chunk := list(islice(lines, _ROWS_AT_ONCE)):
+            if kept := [(line, row) for line, row in chunk if self._tidy(line, row)]:
+                numbers, rows = zip(*kept, strict=True)
+                self._extend(numbers, zip(*rows, strict=True), has_spaces=True)
 
-def _cell_text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return SpreadsheetNumber(f"{cell:.15g}")
-    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+    def add_unquoted_text(self, line: int) -> None:
+        """Long price lists have no quotes, and cutting them whole is several times faster."""
+        text, start = self.sheet.text, 0
+        for _line in range(line):
+            start = text.find("\n", start) + 1 or len(text)
+        while start < len(text):
+            end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+            part = text[start:end]
+            count = part.count("\n")
+            if columns := self._regular_columns(part, count):
+                has_spaces = " " in part or "\t" in part or not part.isascii()
+                self._extend(range(line + 1, line + count + 1), columns, has_spaces=has_spaces)
+            else:
+                self.add_lines(self.sheet.cut(part, line))
+            start, line = end, line + count
 
+    def _regular_columns(self, part: str, count: int) -> list[list[str]] | None:
+        """The columns, if every line is whole and holds data."""
+        separator, step = self.sheet.separator, len(self.headings) + 1
+        cells = part.replace("\n", f"{separator}\n{separator}").split(separator)
+        if cells.pop() or len(cells) != count * step or set(cells[step - 1 :: step]) != {"\n"}:
+            return None
+        columns = [cells[place::step] for place in range(step - 1)]
+        all_begin_with_digits = min(columns[0]) >= "0" and max(columns[0])[0] <= "9"
+        is_data = all_begin_with_digits or all(map(self._begins_data, set(columns[0])))
+        return columns if is_data else None
 
-def _find_header(rows: Iterable[tuple[int, Row]], is_header: IsHeader) -> tuple[int, Row] | None:
-    candidates = islice(((line, row) for line, row in rows if any(row)), HEADER_WITHIN)
-    return next(
-        (each for each in candidates if is_header([heading(cell) for cell in each[1]])), None
-    )
+    def _begins_data(self, cell: str) -> bool:
+        return cell[:1].isdigit() or (
+            cell[:1].isalpha()
+            and not _TOTALS.fullmatch(cell.strip())
+            and heading(cell[:100]) != self.headings[0]
+        )
 
-
-def _table(
-    name: str, separator: str, rows: Iterator[tuple[int, Row]], is_header: IsHeader
-) -> Table | None:
-    found = _find_header(rows, is_header)
-    if found is None:
-        return None
-    line, header = found
-    headings = [heading(cell) for cell in header]
-    for twice in (each for each in headings if each and headings.count(each) > 1):
-        raise UnreadableFileError(name, _("Two columns are called “%s”.") % twice, line)
-    table = Table(name, separator, {each: [] for each in headings if each})
-    while chunk := list(islice(rows, _CHUNK)):
-        _add_rows(table, header, headings, chunk)
-        if len(table) > MOST_ROWS:
-            raise UnreadableFileError(name, _("It is over the limit of %d rows.") % MOST_ROWS)
-    return table
-
-
-def _add_rows(table: Table, header: Row, headings: Row, chunk: list[tuple[int, Row]]) -> None:
-    width = len(header)
-    # Most rows begin with a digit and are whole; only the others need a closer look.
-    kept = [
-        (line, row)
-        for line, row in chunk
-        if (len(row) == width and row[0][:1].isdigit()) or _tidy_row(table, header, line, row)
-    ]
-    if not kept:
-        return
-    lines, rows = zip(*kept, strict=True)
-    table.lines.extend(lines)
-    for name, cells in zip(headings, zip(*rows, strict=True), strict=True):
-        if name and table.separator:
-            stripped = map(str.strip, cells)
+    def _extend(
+        self, lines: Iterable[int], columns: Iterable[Iterable[str]], *, has_spaces: bool
+    ) -> None:
+        self.table.lines.extend(lines)
+        if len(self.table) > MOST_ROWS:
+            cause = _("It is over the limit of %d rows.") % MOST_ROWS
+            raise UnreadableFileError(self.sheet.name, cause)
+        for (name, column), given in zip(self.table.columns.items(), columns, strict=True):
+            if not self.sheet.separator:
+                column.extend(given)
+                continue
+            cells = map(str.strip, given) if has_spaces else given
             # Sharing equal texts keeps millions of prices' days and symbols small.
-            table.columns[name].extend(stripped if name == "close" else map(sys.intern, stripped))
-        elif name:
-            table.columns[name].extend(
-                c if isinstance(c, SpreadsheetNumber) else c.strip() for c in cells
-            )
+            column.extend(cells if name == "close" else map(sys.intern, cells))
+
+    def _tidy(self, line: int, row: list[str]) -> bool:
+        """Bring a row to the header's width, and say whether it holds data."""
+        width = len(self.headings)
+        if len(row) == width and self._begins_data(row[0]):
+            return True
+        filled = [text for cell in row if (text := cell.strip())]
+        if not filled or [heading(cell[:100]) for cell in row] == self.headings:
+            return False
+        if _is_aside(filled, is_whole=len(row) == width):
+            self.table.asides.append(line)
+            return False
+        if any(cell.strip() for cell in row[width:]):
+            cause = _("It has more cells than the header. Is a “%s” inside a cell without quotes?")
+            source = Source(self.sheet.name, line)
+            self.table.problems.append(Problem(source, cause % self.sheet.separator))
+            return False
+        row[:] = row[:width] + [""] * (width - len(row))
+        return True
 
 
-def _tidy_row(table: Table, header: Row, line: int, row: Row) -> bool:
-    """Bring a row to the header's width, and say whether it holds data."""
-    filled = [text for cell in row if (text := cell.strip())]
-    if not filled or row == header or filled[0].startswith("#"):
-        return False
-    if _TOTALS.fullmatch(filled[0]) and not any(
-        re.search(r"[^\W\d]{2}|\d[-/]\d", c) for c in filled[1:]
-    ):
-        return False
-    if any(cell.strip() for cell in row[len(header) :]):
-        cause = _("It has more cells than the header. Is a “%s” inside a cell without quotes?")
-        table.problems.append(Problem(Source(table.file, line), cause % table.separator))
-        return False
-    row[:] = row[: len(header)] + [""] * (len(header) - len(row))
-    return True
+def _is_aside(filled: list[str], *, is_whole: bool) -> bool:
+    """Whether it is a comment or a total. A portfolio may be called #1, and a share SUM."""
+    first, *others = filled
+    if first.startswith(("#", "```")):
+        return not is_whole or not others
+    return bool(_TOTALS.fullmatch(first)) and not any(map(_WORD_OR_DAY.search, others))

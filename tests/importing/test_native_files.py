@@ -203,8 +203,35 @@ def test_one_symbol_with_two_isins_is_two_securities(book):
     assert [each["value"] for each in book.holdings()["positions"]] == ["90.00", "4.00"]
 
 
+def test_what_looks_like_a_total_or_a_comment_but_is_a_row_is_booked(book):
+    outcome = book.load(
+        "symbol,currency\nSUM,EUR",
+        "symbol,date,close\nSUM,04.03.2024,7\nSUM,05.03.2024,\n# checked\nTotal,,7",
+        "portfolio,date,type,symbol,quantity,price\n#1 Depot,2024-03-01,buy,SUM,2,5",
+    )
+    has(book.held(), portfolio="#1 Depot", value="14.00")
+    assert outcome.remarks == [
+        "file2: nothing to book in line 3: no value.",
+        "file2: nothing to book in line 4, 5: totals or comments.",
+    ]
+
+
+def test_a_name_is_the_same_however_it_is_encoded(book):
+    book.load(CLEAN)
+    assert book.load(CLEAN.replace("Depot Müller", "Depot\u00a0Mu\u0308ller")).added == 0
+
+
+def test_a_spin_off_moves_its_share_of_the_cost(book):
+    book.enter(
+        "2024-03-04 buy symbol=X quantity=10 price=10",
+        "2024-03-05 spinoff symbol=X to_symbol=Y quantity=1:2 cost_share=20%",
+    )
+    positions = book.holdings()["positions"]
+    assert [(p["quantity"], p["cost"]) for p in positions] == [("10", "80.00"), ("5", "20.00")]
+
+
 def test_the_command_runs_dry_stops_and_skips(book, tmp_path):
-    (path := tmp_path / "a.csv").write_text(CLEAN + "2024-03-15,spinoff,P,X,1,,,,", "utf-8")
+    (path := tmp_path / "a.csv").write_text(CLEAN + "2024-03-15,bought,P,X,1,,,,", "utf-8")
     arguments = "import", "--user", "owner", path
     with pytest.raises(CommandError, match=r"--skip-unknown:\n.*a\.csv, line 5"):
         command(*arguments)

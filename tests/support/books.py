@@ -18,7 +18,7 @@ from stockmaniac.market.models import Listing
 
 COLUMNS = (
     "date type portfolio symbol quantity price amount fee tax currency settled settled_currency "
-    "to_portfolio acquired time restated"
+    "to_portfolio acquired time restated to_symbol cost_share lots"
 )
 
 
