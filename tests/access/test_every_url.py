@@ -1,0 +1,174 @@
+"""Every URL, for every kind of visitor, by GET and POST, with someone else's ids.
+
+The routes come from the URL configuration, so a new plugin is covered as soon as it is installed.
+One with parameters needs an object for them: see `objects`.
+"""
+
+from urllib.parse import urlencode
+
+import pytest
+from bs4 import BeautifulSoup, SoupStrainer
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from stockmaniac.registry.catalog import catalog
+from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
+from tests.access.objects import suppliers
+
+pytestmark = pytest.mark.django_db
+
+PUBLIC = {"account_login", "first_admin", "healthz"}
+NOT_FOR_THE_OWNER = {"first_admin", "portfolio:leave"}
+STRANGERS, GUESTS = ("other", "admin"), ("reader", "writer")
+
+
+def routes(patterns, prefix="", parameters=()):
+    for each in patterns:
+        names = (*parameters, *each.pattern.regex.groupindex)
+        if isinstance(each, URLResolver):
+            inner = f"{prefix}{each.namespace}:" if each.namespace else prefix
+            yield from routes(each.url_patterns, inner, names)
+        else:
+            assert each.name, f"{each} needs a name"
+            yield prefix + each.name, names
+
+
+ROUTES = dict(routes(get_resolver().url_patterns))
+
+
+@pytest.fixture(scope="module")
+def cast(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), transaction.atomic():
+        yield Cast()
+        transaction.set_rollback(True)
+
+
+class Walk:
+    """The visits to one route. What no visitor may ever do is checked at each of them."""
+
+    def __init__(self, cast, route):
+        self.cast, self.route = cast, route
+        self.plugin = catalog.plugins.get(route.partition(":")[0])
+        self.for_admins = getattr(self.plugin, "admins_only", False)
+        supplier = next((each for each in suppliers() if route in each.routes), None)
+        assert supplier or not ROUTES[route], (
+            f"supply an object for {route} in tests/access/objects"
+        )
+        self.names_property = bool(ROUTES[route]) and not supplier.anyones
+
+    def url(self, in_path, in_query=None):
+        parameters = {name: in_path.parameters[self.route][name] for name in ROUTES[self.route]}
+        ids = in_query.ids if in_query else {}
+        return f"{reverse(self.route, kwargs=parameters)}?{urlencode(ids)}"
+
+    def ask(self, role, url, data=None):
+        answer = self.cast.ask(role, url, data)
+        visit = f"{role}: {'GET' if data is None else f'POST {data} to'} {url}"
+        assert answer.status < 500, visit
+        secrets = {"owner": []} | dict.fromkeys((*GUESTS, "denied"), (PRIVATE, PRIVATE_QUANTITY))
+        for secret in secrets.get(role, (PRIVATE, PRIVATE_QUANTITY, SHARED)):
+            assert secret not in answer.text.lower(), f"a leak to {visit}"
+        if not (self.for_admins and role == "admin"):
+            allowed = {"book"} if role in {"writer", "denied"} else set()
+            assert answer.changed <= allowed, f"a change by {visit}"
+        return answer
+
+    def statuses(self, role, url, posts):
+        return {self.ask(role, url, data).status for data in (None, *posts)}
+
+    def forms(self, role, url):
+        """What the page's forms that lead back to it would send, filled in, for each button."""
+        page = self.ask(role, url)
+        found = BeautifulSoup(page.text, "html.parser", parse_only=SoupStrainer("form"))
+        path = url.partition("?")[0]
+        posts = [
+            _filled(form) | pressed
+            for form in found.select("form[method=post]")
+            if form.get("action", path).partition("?")[0] == path
+            for pressed in _buttons(form)
+        ]
+        return page, posts or [{}]
+
+
+def _filled(form):
+    values = {}
+    for control in form.select("input[name], select[name], textarea[name]"):
+        name, kind = control["name"], control.get("type")
+        if control.name == "select":
+            chosen = control.select_one("[selected]") or control.select_one("option")
+            values[name] = chosen["value"] if chosen else ""
+        elif kind in {"radio", "checkbox"} and (name not in values or control.has_attr("checked")):
+            values[name] = control.get("value", "on")
+        elif kind not in {"radio", "checkbox", "file"}:
+            wanted = control.has_attr("required") or name in {"quantity", "price"}
+            values[name] = control.get("value") or control.text.strip() or ("1" if wanted else "")
+    # A refused form shows what was typed, which must not count as a leak.
+    return {k: v.lower().replace("zz", "") if "zz" in v.lower() else v for k, v in values.items()}
+
+
+def _buttons(form):
+    named = {each["name"]: each.get("value", "") for each in form.select("button[name]")}
+    return [{name: value} for name, value in named.items()] or [{}]
+
+
+def _forgeries(posts, victim):
+    """Each form with one of its ids swapped for the victim's, and with all that it could take."""
+    for post in posts:
+        yield from (post | {name: victim.ids[name]} for name in post.keys() & victim.ids.keys())
+    yield posts[0] | victim.ids
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
+    walk, shared, private = Walk(cast, route), cast.shared, cast.private
+    url = walk.url(shared, shared)
+    page, posts = walk.forms("owner", url)
+    owners_posts = [*posts, posts[0] | shared.ids]
+
+    for data in (None, posts[0]):
+        answer = walk.ask("anonymous", url, data)
+        assert route in PUBLIC or answer.location.startswith("/login/?next=")
+        answer = walk.ask("denied", url, data)
+        if walk.plugin and walk.plugin.under_acl:
+            assert (answer.status, "may not use" in answer.text) == (403, True)
+
+    if walk.for_admins:
+        for role in ("owner", "other", *GUESTS):
+            assert walk.statuses(role, url, owners_posts) == {403}
+        page, posts = walk.forms("admin", url)
+        assert page.status in {200, 405}
+        walk.statuses("admin", url, posts)
+        return
+
+    assert route in NOT_FOR_THE_OWNER or page.status not in {403, 404}, (
+        "is the object the right one?"
+    )
+    walk.ask("owner", url, posts[0])
+    for role in GUESTS:
+        walk.statuses(role, url, posts)
+
+    for role, victim in [*((r, shared) for r in STRANGERS), *((r, private) for r in GUESTS)]:
+        home = cast.homes.get(role, shared)
+        in_query = walk.statuses(role, walk.url(victim, victim), [posts[0] | victim.ids])
+        if walk.names_property:
+            in_path = walk.statuses(role, walk.url(victim, home), posts)
+            assert in_path | in_query <= {404, 405}, f"{role} reaches what is not theirs"
+            walk.ask(role, walk.url(home, victim))
+        if role in {"other", "writer"}:
+            own_url = walk.url(home, home)
+            for forged in _forgeries(walk.forms(role, own_url)[1], victim):
+                walk.ask(role, own_url, forged)
+
+
+def test_no_object_is_supplied_for_a_route_that_is_gone():
+    assert {route for each in suppliers() for route in each.routes} <= ROUTES.keys()
+
+
+def test_a_denied_plugin_is_linked_from_no_page(cast):
+    pages = [route for route in ROUTES if not ROUTES[route] or route.startswith("portfolio:")]
+    for route in pages:
+        text = cast.ask("denied", Walk(cast, route).url(cast.shared, cast.shared)).text
+        links = BeautifulSoup(text, "html.parser").select("[href], [action], [hx-get]")
+        targets = {x.get("href") or x.get("action") or x["hx-get"] for x in links}
+        denied = tuple(f"/{plugin.name}/" for plugin in catalog.under_acl)
+        assert not [target for target in targets if target.startswith(denied)], route
