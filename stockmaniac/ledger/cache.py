@@ -63,6 +63,7 @@ class Records:
     securities: Mapping[int, Security]
     dismissed: frozenset[str]
     doubts: list[Doubt]
+    entries: loading.Entries
     replay: Replay
 
 
@@ -83,7 +84,7 @@ class Calculated:
         self.records: Records = (
             old.records
             if old and self.rates is old.rates and same("base_currency", "book", "splits")
-            else _load_records(owner, stamps.base_currency, self.rates)
+            else _load_records(owner, stamps.base_currency, self.rates, old and old.records)
         )
         self.links: dict[int, int] = {
             pk: each.listing_id for pk, each in self.records.securities.items() if each.listing_id
@@ -130,7 +131,7 @@ def _read_stamps(owner: User) -> Stamps:
         return Stamps(owner.base_currency, *cursor.fetchone())
 
 
-def _load_records(owner: User, base_currency: str, rates: Rates) -> Records:
+def _load_records(owner: User, base_currency: str, rates: Rates, old: Records | None) -> Records:
     portfolios = {each.pk: each for each in Portfolio.objects.filter(owner=owner, deleted=False)}
     securities = {each.pk: each for each in Security.objects.filter(owner=owner)}
     dismissed = frozenset(Dismissal.objects.filter(owner=owner).values_list("key", flat=True))
@@ -150,5 +151,7 @@ def _load_records(owner: User, base_currency: str, rates: Rates) -> Records:
             if key.startswith(REAL_DELIVERY)
         ),
     )
-    book = replay(terms, loading.load_entries(Transaction.objects.filter(owner=owner)))
-    return Records(portfolios, securities, dismissed, splits.doubts + book.doubts, book)
+    transactions = Transaction.objects.filter(owner=owner)
+    entries = loading.load_entries(transactions, old.entries if old else {})
+    book = replay(terms, entries.values())
+    return Records(portfolios, securities, dismissed, splits.doubts + book.doubts, entries, book)

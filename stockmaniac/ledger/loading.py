@@ -24,6 +24,10 @@ from stockmaniac.ledger.models import OwnPrices, OwnRates, Security, Transaction
 from stockmaniac.market.models import PublishedRates
 
 _KINDS = {kind.value: kind for kind in Kind}
+_MOST_IDS_A_QUERY = 500
+
+Entries = Mapping[tuple[int, int], Entry]
+"""By the id and the version of their rows."""
 
 
 class Splits(NamedTuple):
@@ -65,27 +69,47 @@ def snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def load_entries(transactions: QuerySet[Transaction]) -> list[Entry]:
-    """The live transactions of live portfolios. That leaves out the splits."""
+def load_entries(transactions: QuerySet[Transaction], known: Entries) -> Entries:
+    """The live transactions of live portfolios, which leaves out the splits.
+
+    After an edit nearly all are known already, and reading only the rest is much faster.
+    """
     live = transactions.filter(deleted=False, portfolio__deleted=False)
+    versions = (
+        [(pk, version) for pk, version in rows_at_once(live, "id", "version")] if known else []
+    )
+    entries = {key: known[key] for key in versions if key in known}
+    if entries and len(versions) - len(entries) <= _MOST_IDS_A_QUERY:
+        live = live.filter(pk__in=[key[0] for key in versions if key not in entries] or [0])
+    rows = rows_at_once(live, *Entry._fields, "version")
+    return entries | {(row[0], row[-1]): _entry(row) for row in rows}
+
+
+def _entry(row: list[Any]) -> Entry:
     day = date.fromisoformat
-    return [
-        Entry._make(
-            (
-                *(row[0], day(row[1]), _KINDS[row[2]], row[3], row[4], row[5]),
-                Decimal(row[6]) if row[6] else ZERO,
-                row[7] and Decimal(row[7]),
-                row[8] and Decimal(row[8]),
-                Decimal(row[9]) if row[9] else ZERO,
-                Decimal(row[10]) if row[10] else ZERO,
-                row[11] and Decimal(row[11]),
-                *(row[12], row[13], row[14] and day(row[14]), row[15] and day(row[15]), row[16]),
-                *(row[17], row[18] and Fraction(row[18]), row[19] and Decimal(row[19])),
-                parse_choices(row[20]) if row[20] else (),
-            )
-        )
-        for row in rows_at_once(live, *Entry._fields)
-    ]
+    return Entry(
+        id=row[0],
+        day=day(row[1]),
+        kind=_KINDS[row[2]],
+        portfolio=row[3],
+        currency=row[4],
+        security=row[5],
+        quantity=Decimal(row[6]) if row[6] else ZERO,
+        price=row[7] and Decimal(row[7]),
+        amount=row[8] and Decimal(row[8]),
+        fee=Decimal(row[9]) if row[9] else ZERO,
+        tax=Decimal(row[10]) if row[10] else ZERO,
+        settled=row[11] and Decimal(row[11]),
+        settled_currency=row[12],
+        to_portfolio=row[13],
+        acquired=row[14] and day(row[14]),
+        restated=row[15] and day(row[15]),
+        time=row[16],
+        to_security=row[17],
+        ratio=row[18] and Fraction(row[18]),
+        cost_share=row[19] and Decimal(row[19]),
+        lots=parse_choices(row[20]) if row[20] else (),
+    )
 
 
 def load_splits(securities: QuerySet[Security]) -> Splits:

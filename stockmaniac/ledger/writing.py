@@ -7,6 +7,7 @@ Inside one database transaction, each change is checked against the scope and th
 with its author; then the book's stamps are renewed. If anything is refused, nothing is kept.
 """
 
+import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,6 @@ from datetime import date
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction as database
-from django.db.models import F
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -115,14 +115,14 @@ class Edit:
         self._check([record] if before is None else [record, before], is_new=before is None)
         rules.check(record)
         if before is None or state_of(before) != state_of(record):
-            record.version += before is not None
+            record.version = _new_version()
             record.save()
             self._log(record, before)
 
     def add_transactions(self, transactions: Sequence[Transaction]) -> None:
         """Add many at once."""
         for transaction in transactions:
-            transaction.owner_id = self.scope.owner.pk
+            transaction.owner_id, transaction.version = self.scope.owner.pk, _new_version()
             rules.check(transaction)
         self._check(transactions, is_new=True)
         for transaction in Transaction.objects.bulk_create(transactions):
@@ -134,7 +134,7 @@ class Edit:
         for before, after in changed.items():
             if not after.deleted:
                 rules.check(after)
-            after.version = before.version + 1
+            after.version = _new_version()
             self._log(after, before)
         Transaction.objects.bulk_create(
             changed.values(),
@@ -149,10 +149,11 @@ class Edit:
         for day in set(verdicts.values()):
             alike = [transaction for transaction, verdict in verdicts.items() if verdict == day]
             rows = Transaction.objects.filter(pk__in=[transaction.pk for transaction in alike])
-            rows.update(restated=day, version=F("version") + 1)
+            version = _new_version()
+            rows.update(restated=day, version=version)
             for transaction in alike:
                 before = copy(transaction)
-                transaction.restated, transaction.version = day, transaction.version + 1
+                transaction.restated, transaction.version = day, version
                 self._log(transaction, before)
 
     def delete(self, record: Portfolio | Transaction) -> None:
@@ -173,7 +174,7 @@ class Edit:
 
     def put_back(self, record: Record) -> None:
         """Add a removed record again, under its old id."""
-        record.owner = self.scope.owner
+        record.owner, record.version = self.scope.owner, _new_version()
         self._demand_owner()
         rules.check(record)
         record.save(force_insert=True)
@@ -301,3 +302,8 @@ class Edit:
                 self.touched_securities.add(each.pk)
             elif isinstance(each, Portfolio):
                 self.touched_portfolios.add(each.pk)
+
+
+def _new_version() -> int:
+    # Random, since a count would come round again after a rollback or a restore.
+    return secrets.randbits(31)

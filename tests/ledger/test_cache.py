@@ -1,0 +1,93 @@
+"""After any sequence of changes, what is cached is what a fresh process would calculate."""
+
+import random
+from contextlib import suppress
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db import transaction as database
+
+from stockmaniac.accounting.series import Series
+from stockmaniac.accounts.account_settings import BASE_CURRENCY
+from stockmaniac.ledger import cache
+from stockmaniac.ledger.writing import editing
+from stockmaniac.market.listings import refresh_history
+from stockmaniac.market.rates import store_rates
+
+DAYS = [date(2024, 3, 4) + timedelta(number) for number in range(40)]
+
+
+class Changes:
+    def __init__(self, book, market, seed):
+        self.book, self.pick = book, random.Random(seed)
+        self.stock = market.add("X", {DAYS[0]: 10})
+        book.enter(
+            f"{DAYS[0]} deposit amount=9000",
+            f"{DAYS[0]} buy symbol=X quantity=9 price=10 currency=USD",
+        )
+        book.link("X")
+        store_rates({"USD": Series.from_dates({DAYS[0]: 1.1})})
+
+    def day(self):
+        return self.pick.choice(DAYS)
+
+    def number(self):
+        return self.pick.randint(5, 15)
+
+    def trade(self):
+        kind = self.pick.choice(["buy", "buy", "sell"])
+        self.book.enter(
+            f"{self.day()} {kind} symbol=X quantity={self.number()} price={self.number()}"
+        )
+
+    def roll_back(self):
+        with database.atomic():
+            self.trade()
+            self.edit()
+            self.book.holdings()
+            database.set_rollback(True)
+        self.trade()
+        self.edit()
+
+    def edit(self):
+        stored = self.pick.choice(self.book.scope.transactions().order_by("pk"))
+        stored.fee, stored.deleted = Decimal(self.number()), self.pick.random() < 0.2
+        with suppress(ValidationError), editing(self.book.scope, "test") as edit:
+            edit.save(stored)
+
+    def own_price(self):
+        self.book.closes("X", {self.day(): self.number()})
+
+    def own_rate(self):
+        self.book.rates("EUR", "USD", {self.day(): self.number() / 10})
+
+    def own_split(self):
+        self.book.enter(f"{self.day()} split symbol=X quantity=2")
+
+    def fetch(self):
+        self.stock.closes[max(self.stock.closes) + timedelta(3)] = self.number()
+        refresh_history(self.book.security("X").listing)
+
+    def published_rate(self):
+        store_rates({"USD": Series.from_dates({self.day(): self.number() / 10})})
+
+    def terms(self):
+        self.book.track_cash(tracks=self.pick.random() < 0.5)
+        self.book.user.preferences[BASE_CURRENCY] = self.pick.choice(["EUR", "USD"])
+
+    def any(self):
+        kinds = [self.trade, self.roll_back, self.edit, self.own_price, self.own_rate]
+        self.pick.choice([*kinds, self.own_split, self.fetch, self.published_rate, self.terms])()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cached_and_fresh_figures_agree(book, market, monkeypatch, seed):
+    changes = Changes(book, market, seed)
+    for _ in range(25):
+        changes.any()
+        cached = book.holdings(), book.performance()
+        with monkeypatch.context() as patch:
+            patch.setattr(cache, "_books", {})
+            assert (book.holdings(), book.performance()) == cached
