@@ -145,6 +145,11 @@ TEMPLATES = [
         },
     }
 ]
+FILE_UPLOAD_HANDLERS = [
+    "stockmaniac.documents.cut_off.CutOffWatcher",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+]
 FORM_RENDERER = "stockmaniac.pages.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 MESSAGE_TAGS = {
