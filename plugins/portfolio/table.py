@@ -17,7 +17,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from stockmaniac.accounting.valuation import Cash, Holding
+from stockmaniac.documents.targets import Target
 from stockmaniac.notation import display
+from stockmaniac.pages.additions import row_marks
 from stockmaniac.pages.columns import POSITION_COLUMNS, Cell
 from stockmaniac.pages.place import Place, PositionKey
 from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
@@ -107,7 +109,10 @@ class PositionsTable:
             if self._position_url
             else escape(security.name)
         )
-        return self._joined(" ".join(states), f"{name}<small>{escape(detail)}</small>", cells)
+        marks = self._marks[Target("position", key)]
+        return self._joined(
+            " ".join(states), f"{name}<small>{escape(detail)}</small>{marks}", cells
+        )
 
     def _cash_row(self, currency: str, accounts: Sequence[Cash]) -> str:
         amount = sum((account.amount for account in accounts), Decimal(0))
@@ -147,6 +152,13 @@ class PositionsTable:
                 f'{opening}{state and escape(state)}">{escape(text, quote=False)}{small}</td>'
             )
         return "".join(html) + "</tr>"
+
+    @cached_property
+    def _marks(self) -> dict[Target, SafeString]:
+        positions = self.holdings.positions
+        return row_marks(
+            self.place, [Target.of("position", p.portfolio, p.security) for p in positions]
+        )
 
     @cached_property
     def _openings(self) -> list[str]:

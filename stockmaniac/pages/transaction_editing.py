@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.ledger.models import Transaction
+from stockmaniac.pages.additions import transaction_marks
 from stockmaniac.pages.forms import ButtonForm
 from stockmaniac.pages.main import render_editor
 from stockmaniac.pages.place import Place, PositionKey
@@ -32,6 +33,8 @@ def edit_transaction(
     if form.submit():
         messages.success(request, _("Saved."))
         return redirect(_next_url(place, form.saved()))
+    if stored:
+        (context["marks"],) = transaction_marks(place, [stored])
     return render_editor(place, template, form=form, back=_next_url(place, None), **context)
 
 

@@ -18,6 +18,7 @@ from stockmaniac.ledger.attention import short_key
 from stockmaniac.ledger.models import KIND_LABELS, Change, Security, Transaction
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.notation.fields import CurrencyField, DayField, LongSelect, NumberField
+from stockmaniac.pages.additions import TRANSACTION_FIELDS
 from stockmaniac.pages.forms import BookForm
 from stockmaniac.pages.place import Place
 
@@ -65,7 +66,9 @@ class TransactionForm(BookForm):
     redirect_to = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, place: Place, transaction: Transaction | None = None) -> None:
-        super().__init__(place.request, place.book.scope, transaction)
+        super().__init__(
+            place.request, place.book.scope, transaction, files=place.request.FILES or None
+        )
         self.place, self.transaction = place, transaction
         kept = {*self.field_order, "token", "version", "redirect_to", "go_short"}
         self.fields = {name: field for name, field in self.fields.items() if name in kept}
@@ -76,6 +79,9 @@ class TransactionForm(BookForm):
         self._offer_choices()
         if transaction is None:
             self.initial = self._suggestions()
+        self._added = TRANSACTION_FIELDS.permitted(place.request.user.permitted)
+        self.fields |= {added.name: added.field(place) for added in self._added}
+        self.folded = [*self.folded, *(added.name for added in self._added if added.folded)]
 
     @classmethod
     def select(cls, transactions: QuerySet[Transaction]) -> QuerySet[Transaction]:
@@ -114,6 +120,12 @@ class TransactionForm(BookForm):
                 edit.dismiss(short_key(transaction.portfolio_id or 0, transaction.security_id or 0))
         edit.save(transaction)
         self.transaction = transaction
+
+    def submit(self) -> bool:
+        is_booked = super().submit()
+        for added in self._added if is_booked else ():
+            added.save(self.place, self.saved())
+        return is_booked
 
     def saved(self) -> Transaction:
         """The transaction after `submit`, also where an earlier click has booked it."""

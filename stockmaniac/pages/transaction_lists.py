@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounting.entries import DELIVERIES, Kind
@@ -17,6 +18,7 @@ from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security, Transact
 from stockmaniac.notation import display
 from stockmaniac.notation.fields import DayField
 from stockmaniac.notation.numbers import ratio_text
+from stockmaniac.pages.additions import transaction_marks
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.transaction_form import TransactionForm
 
@@ -33,6 +35,8 @@ class Line:
     security: Security | None
     is_received: bool
     """A transfer from outside the listed portfolios."""
+    marks: SafeString
+    """What plugins add, such as comment boxes."""
 
     @property
     def title(self) -> str:
@@ -132,8 +136,9 @@ def list_transactions(
             portfolios.get(t.to_portfolio_id or 0),
             securities.get(t.security_id or 0),
             bool(t.to_portfolio_id) and not scope.includes(t.portfolio_id),
+            marks,
         )
-        for t in page
+        for t, marks in zip(page, transaction_marks(place, page), strict=True)
     ]
     may_change = scope.may_write and editor in user.permitted
     return TransactionList(form, page, lines, f"{editor}:change" if may_change else None)
