@@ -19,6 +19,7 @@ AS_TRADED = date.min
 _USUAL_DEVIATION = 0.2
 _SMALLEST_EVIDENCE = 0.08
 _NEARBY_DAYS = 7
+_SAME_SEASON_DAYS = 120
 
 
 def judge_trade(day: date, price: float, traded: Series, splits: Sequence[Split]) -> date | None:
@@ -49,6 +50,20 @@ def judge_closes(
         or _look_for_jumps(closes, later)
         or _only_if_restated(_compare(closes, later, trades))
     )
+
+
+def leaves_no_jump(prices: Series, split: Split) -> bool:
+    """Whether the prices around a split ignore it. That is a hint, but too weak to act on."""
+    before = prices.last_index(split.day.toordinal() - 1)
+    around = prices[max(before, 0) : before + 2]
+    if (
+        len(around) < 2
+        or around.days[1] - around.days[0] > _SAME_SEASON_DAYS
+        or not around.values.all()
+    ):
+        return False
+    fall = log(around.values[0] / around.values[1])
+    return abs(fall) < _USUAL_DEVIATION < abs(fall - log(split.ratio)) / 2
 
 
 def _compare(closes: Series, splits: Sequence[Split], reference: Series) -> date | None:

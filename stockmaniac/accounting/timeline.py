@@ -18,6 +18,11 @@ from stockmaniac.accounting.series import Flags, Floats, Series
 from stockmaniac.accounting.valuation import Valuation
 
 OVERDRAFT_DAYS = 7
+# An outflow this many times what stays behind has all but emptied the selection.
+EMPTYING_FACTOR = 10
+_EARNINGS = frozenset({Kind.DIVIDEND, Kind.INTEREST, Kind.FEE, Kind.TAX})
+# Sums of floats leave crumbs where the true value is zero.
+NOISE = 1e-7
 
 
 class Course(NamedTuple):
@@ -74,18 +79,28 @@ class Timeline:
 
     @cached_property
     def earned(self) -> Course:
-        """The funded days, with each dividend on a closed position counted from the closing."""
-        values, inflows, outflows = (array.copy() for array in self.funded)
-        paid_out = {id(flow.posting): -flow.amount for flow in self.flows if flow.posting.earned_on}
+        """The funded days, with late income and charges counted when their capital was there.
+
+        A dividend on a closed position counts on the day of closing. So does anything that dwarfs
+        what a large withdrawal has left: 5 of fees on the last 5 are no total loss.
+        """
+        values, inflows, outflows = self.funded
+        emptied = np.flatnonzero(outflows > EMPTYING_FACTOR * abs(values) + NOISE)
+        moved = outflows.copy()
         for posting in self.postings:
+            if not (posting.earned_on or len(emptied)) or posting.entry.kind not in _EARNINGS:
+                continue
+            earned = paid = self.index(posting.entry.day)
+            amount = float(posting.cash + (posting.tax if self.selection.security else 0))
             if posting.earned_on and posting.entry.kind is Kind.DIVIDEND:
-                closed, paid = self.index(posting.earned_on), self.index(posting.entry.day)
-                if id(posting) in paid_out:
-                    outflows[paid] -= float(paid_out[id(posting)])
-                    outflows[closed] += float(paid_out[id(posting)])
-                else:
-                    values[closed:paid] += float(posting.cash)
-        return Course(values, inflows, outflows)
+                earned = self.index(posting.earned_on)
+            elif NOISE < values[paid - 1] + inflows[paid] < EMPTYING_FACTOR * abs(amount):
+                earlier = emptied[emptied < paid]
+                if len(earlier) and outflows[earlier[-1]] > EMPTYING_FACTOR * abs(amount):
+                    earned = earlier[-1]
+            moved[paid] -= amount
+            moved[earned] += amount
+        return Course(values, inflows, moved)
 
     def course(self) -> Course:
         """The days as they were booked."""
