@@ -26,14 +26,16 @@ class Offer(NamedTuple):
         return display.number_format().editable(price)
 
 
-def offered_price(choice: SecurityChoice, day: date, currency: str) -> Offer | None:
+def offered_price(
+    choice: SecurityChoice, day: date, currency: str, *, may_fetch: bool
+) -> Offer | None:
     """In the given currency, or without one in the security's."""
     if choice.own:
         history, quoted_in = choice.ledger.prices(choice.own.pk), choice.own.currency
         currency = currency or quoted_in
     elif listing := choice.listing():
         # Picking a hit is part of the search that the user asked for, so this may wait.
-        if not listing.price_day or listing.price_day < day:
+        if may_fetch and (not listing.price_day or listing.price_day < day):
             with suppress(FetchError):
                 refresh_history(listing)
         history, quoted_in = PriceHistory(stored_closes(listing), ()), listing.currency

@@ -12,6 +12,7 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.ledger.models import Security, Transaction
 from stockmaniac.ledger.writing import Edit
+from stockmaniac.notation import display
 from stockmaniac.notation.fields import NumberField
 from stockmaniac.pages.choosing import SecurityChoice
 from stockmaniac.pages.place import Place
@@ -23,6 +24,8 @@ MULTIPLIERS = [
     ("0.01", _("100 of face value (a bond)")),
     ("100", _("One of 100 shares (an option)")),
 ]
+_AMOUNT_TOLERANCE = Decimal("0.05")
+_PRICE_TOLERANCE = 50
 
 
 class OrderForm(TransactionForm):
@@ -31,6 +34,7 @@ class OrderForm(TransactionForm):
     field_order = [
         *("kind", "security", "portfolio", "day", "quantity", "price", "fee", "tax", "currency"),
         *folded,
+        "as_typed",
     ]
 
     security = forms.CharField(
@@ -65,6 +69,10 @@ class OrderForm(TransactionForm):
         ],
     )
 
+    as_typed = forms.BooleanField(
+        label=_("Yes, save it as typed"), required=False, widget=forms.HiddenInput
+    )
+
     def __init__(self, place: Place, transaction: Transaction | None = None) -> None:
         super().__init__(place, transaction)
         self.is_lookup = "lookup" in self.data
@@ -97,6 +105,19 @@ class OrderForm(TransactionForm):
             raise forms.ValidationError(_("Choose below which security this is, then save."))
         return self.choice.text
 
+    def clean(self) -> None:
+        super().clean()
+        if self.errors or self.is_lookup:
+            return
+        if self._has_stale_offer():
+            self._fill_in_price(self.offer.editable if self.offer and self.offer.is_fresh else "")
+            self.add_error(
+                "price", _("The price was filled in for another day. Check it, then save.")
+            )
+        elif not self.cleaned_data["as_typed"] and (question := self._question()):
+            self.fields["as_typed"].widget = forms.CheckboxInput()
+            self.add_error("as_typed", question)
+
     def submit(self) -> bool:
         return not self.is_lookup and super().submit()
 
@@ -121,15 +142,56 @@ class OrderForm(TransactionForm):
         day = values.get("day")
         if self.record or not isinstance(day, date):
             return None
-        return offered_price(self.choice, day, values.get("currency") or "")
+        return offered_price(
+            self.choice, day, values.get("currency") or "", may_fetch=self.is_lookup
+        )
 
     def price_field(self) -> forms.BoundField:
         """The price, with the offer filled in where nothing is typed."""
         field = self["price"]
-        if self.offer and self.offer.is_fresh and not field.value() and not self["amount"].value():
-            if self.is_lookup:
-                self.data = self.data.copy()  # type: ignore[attr-defined]
-                self.data["price"] = self.offer.editable
-            elif not self.is_bound:
-                field.initial = self.offer.editable
+        offered = self.offer.editable if self.offer and self.offer.is_fresh else ""
+        if self.is_lookup and (
+            self._has_stale_offer() or not (field.value() or self["amount"].value())
+        ):
+            self._fill_in_price(offered)
+        elif not self.is_bound and not field.value():
+            field.initial = offered
         return field
+
+    @property
+    def offer_key(self) -> str:
+        """What an offer is for. The form sends it back, with the offer."""
+        day, currency = self["day"].value(), self["currency"].value() or ""
+        return f"{day} {currency} {self.choice.text} {self.choice.choice}"
+
+    def _has_stale_offer(self) -> bool:
+        """Whether the price is an untouched offer, and the day or security has changed under it."""
+        price, offered_for = self.data.get("price"), self.data.get("offered_for")
+        if not price or price != self.data.get("offered") or offered_for == self.offer_key:
+            return False
+        return not self.offer or self.offer.editable != price
+
+    def _fill_in_price(self, text: str) -> None:
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data["price"] = text
+
+    def _question(self) -> str:
+        """What looks like a slip of the hand, among the figures that were just typed."""
+        if not {"quantity", "price", "amount"}.intersection(self.changed_data):
+            return ""
+        quantity, price, amount = (
+            self.cleaned_data[name] for name in ("quantity", "price", "amount")
+        )
+        own = self.choice.own
+        multiplier = own.multiplier if own else Decimal(self.cleaned_data["multiplier"] or 1)
+        if price and amount and abs(quantity * price * multiplier / amount - 1) > _AMOUNT_TOLERANCE:
+            return _("Quantity × price is %s, but the amount is what counts.") % display.money(
+                quantity * price * multiplier
+            )
+        offer = self.offer if price and price > 0 else None
+        if offer and offer.is_fresh and offer.price and price / offer.price > _PRICE_TOLERANCE:
+            return (
+                _("That day's price was %s. Is yours in pence or cents?")
+                % f"{display.price(offer.price)} {offer.currency}"
+            )
+        return ""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from stockmaniac.ledger.attention import Concern, concerns
+from stockmaniac.ledger.attention import Concern, Topic, concerns
 from stockmaniac.ledger.listings import fetch_failures
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope, shares_with
@@ -59,6 +59,8 @@ def overview(place: Place) -> Fragment | None:
             "table": PositionsTable(place),
             "editors": editor_bar(place.request.user.permitted, has_position=False),
             "attention": [Item(each, _remedies(place, each)) for each in found[:_MOST_CONCERNS]],
+            "may_dismiss_shorts": not place.book.scope.is_guest
+            and any(each.topic is Topic.SHORT for each in found),
             "concern_count": len(found),
             "more_concerns": max(len(found) - _MOST_CONCERNS, 0),
             "fetch_failures": [] if place.is_past else fetch_failures(place.ledger, place.holdings),

@@ -16,7 +16,7 @@ from stockmaniac.pages.place import Place
 
 
 class DayChange(NamedTuple):
-    since: date
+    day: date
     amount: Decimal
     ratio: float | None
 
@@ -41,18 +41,17 @@ class Summary:
 
     @cached_property
     def day_change(self) -> DayChange | None:
-        """On a weekend or holiday, that of the last trading day and since."""
-        day = self.place.day
+        """On a weekend or holiday, that of the last trading day."""
         prices = [each.price for each in self.place.holdings.open if each.day_change is not None]
         if not prices:
             return None
-        first = max(price.day for price in prices if price)
-        change = self.place.ledger.performance(first, day)
-        return (
-            None
-            if change.obstacle
-            else DayChange(first, exact(change.approximate_gain), change.twr)
-        )
+        day = max(price.day for price in prices if price)
+        change = self.place.ledger.performance(day, day)
+        if change.obstacle:
+            return None
+        values, inflows, _outflows = (array[change.days] for array in change.timeline.funded)
+        gain, invested = change.approximate_gain, float(values[0] + inflows[-1])
+        return DayChange(day, exact(gain), gain / invested if invested > 0 else None)
 
     @property
     def first_day(self) -> date:

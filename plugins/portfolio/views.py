@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.ledger.attention import concerns
+from stockmaniac.ledger.attention import Topic, concerns
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.pages.forms import ButtonForm
@@ -40,10 +40,15 @@ def edit_portfolio(request: Request, pk: int | None = None) -> HttpResponse:
 @require_POST
 def dismiss(request: Request) -> HttpResponse:
     place = Place.of(request)
-    keys = {concern.dismissal for concern in concerns(place.ledger, place.holdings)}
+    keys = {
+        concern.dismissal
+        for concern in concerns(place.ledger, place.holdings)
+        if concern.dismissal in request.POST.getlist("key")
+        or ("shorts" in request.POST and concern.topic is Topic.SHORT)
+    }
 
     def dismiss_chosen(edit: Edit) -> None:
-        for key in keys.intersection(request.POST.getlist("key")) - {""}:
+        for key in keys - {""}:
             edit.dismiss(key)
 
     ButtonForm(request, place.book.scope, dismiss_chosen).press()

@@ -11,9 +11,10 @@ from itertools import takewhile
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import Kind
-from stockmaniac.accounting.money import major_unit, rounded
-from stockmaniac.accounting.records import Balance, Step
-from stockmaniac.accounting.splits import Doubt, Reason
+from stockmaniac.accounting.money import ZERO, major_unit, rounded
+from stockmaniac.accounting.records import Balance
+from stockmaniac.accounting.restating import leaves_no_jump
+from stockmaniac.accounting.splits import Doubt, Reason, ratio_between, scaled
 from stockmaniac.accounting.valuation import Holdings
 from stockmaniac.ledger.cache import REAL_DELIVERY
 from stockmaniac.ledger.reading import Ledger
@@ -30,6 +31,7 @@ class Topic(StrEnum):
     ODD_SPLIT = "odd_split"
     DOUBTFUL_ENTRY = "doubtful_entry"
     RESTATED = "restated"
+    NO_JUMP = "no_jump"
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,16 @@ def short_key(portfolio: int, security: int) -> str:
 
 def concerns(ledger: Ledger, holdings: Holdings) -> list[Concern]:
     """Everything open for the ledger's portfolios on the holdings' day."""
-    checks = (_rates, _prices, _splits, _restated, _overdrafts, _shorts, _unknown_costs)
+    checks = (
+        _rates,
+        _prices,
+        _splits,
+        _restated,
+        _missing_jumps,
+        _overdrafts,
+        _shorts,
+        _unknown_costs,
+    )
     found = (concern for check in checks for concern in check(ledger, holdings))
     return [concern for concern in found if concern.dismissal not in ledger.records.dismissed]
 
@@ -88,18 +99,23 @@ def _prices(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
 
 
 def _shorts(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
-    for holding in holdings.open:
-        if holding.quantity < 0:
-            key = holding.portfolio, holding.security
-            day, missing = _shortfall(ledger.records.replay.positions[key].steps, holdings.day)
+    """Also those that a later purchase has covered: their gains are just as made up."""
+    for position in ledger.positions():
+        below = [
+            step for step in position.steps if step.quantity < ZERO and step.day <= holdings.day
+        ]
+        if below:
+            key, day = (position.portfolio, position.security), below[0].day
+            splits = ledger.terms.splits.get(position.security, ())
+            # An opening balance comes the day before, and is counted in that day's shares.
+            opening = day - date.resolution
+            missing = -min(
+                scaled(s.quantity, 1 / ratio_between(splits, opening, s.day)) for s in below
+            )
             text = _("More %(security)s left %(portfolio)s on %(day)s than it held.")
+            values = _names(ledger, *key) | {"day": display.day(day)}
             yield Concern(
-                Topic.SHORT,
-                text % (_names(ledger, *key) | {"day": display.day(day)}),
-                short_key(*key),
-                *key,
-                day=day,
-                amount=missing,
+                Topic.SHORT, text % values, short_key(*key), *key, day=day, amount=missing
             )
 
 
@@ -125,11 +141,11 @@ def _overdrafts(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
             )
 
 
-def _shortfall(steps: list[Step] | list[Balance], day: date) -> tuple[date, Decimal]:
+def _shortfall(steps: list[Balance], day: date) -> tuple[date, Decimal]:
     """When the present run below zero began, and how deep it has gone."""
-    earlier = [(step[0], step[1]) for step in steps if step.day <= day]
-    below = list(takewhile(lambda step: step[1] < 0, reversed(earlier)))
-    return below[-1][0], -min(amount for _day, amount in below)
+    earlier = [step for step in steps if step.day <= day]
+    below = list(takewhile(lambda step: step.amount < 0, reversed(earlier)))
+    return below[-1].day, -min(step.amount for step in below)
 
 
 def _unknown_costs(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
@@ -198,6 +214,22 @@ def _restated(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
                 "not split again."
             )
             yield Concern(Topic.RESTATED, text % security, security=pk)
+
+
+def _missing_jumps(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    """Without closes near a split, only the user can say whether earlier trades allow for it."""
+    for holding in holdings.positions if not ledger.scope.is_guest else ():
+        for split in ledger.terms.splits.get(holding.security, ()):
+            if split.day <= holdings.day and leaves_no_jump(
+                ledger.prices(holding.security).points, split
+            ):
+                text = _(
+                    "The price of %(security)s is the same before and after its split on %(day)s. "
+                    "If earlier orders in %(portfolio)s already allow for it, mark them as restated."
+                )
+                key = holding.portfolio, holding.security
+                values = _names(ledger, *key) | {"day": display.day(split.day)}
+                yield Concern(Topic.NO_JUMP, text % values, f"jump:{key[1]}:{split.day}", *key)
 
 
 def _names(ledger: Ledger, portfolio: int, security: int) -> dict[str, str]:

@@ -84,7 +84,9 @@ class Calculated:
         self.records: Records = (
             old.records
             if old and self.rates is old.rates and same("base_currency", "book", "splits")
-            else _load_records(owner, stamps.base_currency, self.rates, old and old.records)
+            else _load_records(
+                owner, stamps.base_currency, self.rates, old.records if old else None
+            )
         )
         self.links: dict[int, int] = {
             pk: each.listing_id for pk, each in self.records.securities.items() if each.listing_id

@@ -203,3 +203,48 @@ def test_half_a_cent_rounds_up_also_through_an_inverse_rate(book):
 def test_an_empty_book_reports_zeros(book):
     has(book.holdings(), value="0.00", positions=[])
     has(book.performance(), gain="0.00", irr=None, twr=0)
+
+
+def test_a_closing_fee_that_takes_the_last_cash_is_no_total_loss(book):
+    book.enter(
+        f"{MON} deposit amount=1000",
+        f"{MON} buy symbol=X quantity=10 price=100",
+        f"{TUE} sell symbol=X quantity=10 price=110",
+        f"{WED} withdrawal amount=1095",
+        f"{THU} fee amount=5",
+    )
+    has(book.performance(), twr=pytest.approx(0.095))
+
+
+@pytest.mark.parametrize(
+    ("late", "twr"),
+    [("fee amount=5", -0.0005), ("dividend symbol=X amount=200", 0.02), ("tax amount=-100", 0.01)],
+)
+def test_late_money_is_not_measured_against_a_leftover(book, late, twr):
+    book.enter(
+        f"{MON} buy symbol=X quantity=100 price=100",
+        f"{TUE} sell symbol=X quantity=99.99 price=100",
+        f"{FRI} {late}",
+    )
+    has(book.performance(), twr=pytest.approx(twr))
+
+
+def test_a_short_that_was_covered_later_is_named_in_the_shares_of_its_time(book):
+    outcome = book.enter(
+        f"{MON} sell symbol=X quantity=10 price=10",
+        f"{TUE} split symbol=X quantity=2",
+        f"{WED} sell symbol=X quantity=4 price=5",
+        f"{THU} buy symbol=X quantity=30 price=5",
+    )
+    assert [(each.topic, each.day, each.amount) for each in outcome.concerns] == [
+        (Topic.SHORT, MON, 12)
+    ]
+
+
+def test_a_split_that_the_trades_prices_ignore_is_questioned(book):
+    book.enter(
+        f"{MON} buy symbol=X quantity=40 price=25",
+        f"{TUE} split symbol=X quantity=4",
+        f"{FRI} sell symbol=X quantity=40 price=26",
+    )
+    assert [concern.topic for concern in book.concerns()] == [Topic.NO_JUMP]

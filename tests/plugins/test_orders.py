@@ -238,3 +238,19 @@ def test_a_bad_opening_row_is_named_and_nothing_is_booked(app, held):
         "quantity_1"
     ]
     assert Transaction.objects.count() == 1
+
+
+def test_an_offer_for_one_day_is_not_booked_on_another(app, held):
+    page = app.get(f"/order_editor/?{held.position('X')}&day={TUE}")
+    page = send(page, FORM, day=MON, quantity="1")
+    assert (list(errors(page)), page.forms[FORM]["price"].value) == (["price"], "20")
+    send(page, FORM)
+    assert list(Transaction.objects.values_list("price", flat=True)) == [20, 20]
+
+
+@pytest.mark.parametrize("typed", [{"price": "25", "amount": "250"}, {"price": "2550"}])
+def test_a_likely_slip_is_questioned_once(app, held, typed):
+    page = send(order(app, held), FORM, day=TUE, quantity="20", **typed)
+    assert list(errors(page)) == ["as_typed"]
+    send(page, FORM, as_typed=True)
+    has(held.held(), quantity="30")

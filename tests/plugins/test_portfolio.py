@@ -149,3 +149,16 @@ def test_names_stay_text(app, book):
         page = app.get(f"/{editor}/?{position}")
         assert not page.html.select("b, i, u")
         assert '<b x="1">' in text(page.html.tbody)
+
+
+def test_the_days_change_is_that_of_the_last_trading_day_alone(app, filled):
+    filled.enter("2024-03-07 fee amount=50")
+    assert "+113.00 (+5.52%) on Wednesday" in text(
+        app.get("/?day=2024-03-07").html.select_one(".total")
+    )
+
+
+def test_many_shorts_are_dismissed_at_once(app, filled):
+    filled.enter(*(f"2024-04-02 sell symbol=S{number} quantity=1 price=5" for number in range(25)))
+    send(app.get("/"), "attention_form", "shorts")
+    assert not filled.concerns()

@@ -20,6 +20,18 @@ document.addEventListener("htmx:afterSettle", (event) => {
   }
 });
 
+// Sorting the table or choosing a period must not cost what has been typed in the editor pane.
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.method === "post") target.form.dataset.edited = "";
+});
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const onlyRearranges = detail.requestConfig.elt.closest(".summary, .positions thead");
+  if (onlyRearranges && detail.xhr.status === 200 && document.querySelector("#item_editor [data-edited]")) {
+    const target = document.getElementById("item_main");
+    Object.assign(detail, { target, selectOverride: "#item_main", swapOverride: "outerHTML" });
+  }
+});
+
 // Where a fetch fails, the browser's own error page says more than a link that does nothing.
 document.addEventListener("htmx:sendError", (event) => {
   if (event.detail.boosted) location.assign(event.detail.pathInfo.finalRequestPath);
