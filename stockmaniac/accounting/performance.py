@@ -20,8 +20,9 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.flows import Flow
 from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
 from stockmaniac.accounting.records import Posting
-from stockmaniac.accounting.series import Floats
+from stockmaniac.accounting.series import Flags, Floats
 from stockmaniac.accounting.timeline import Course, Timeline
+from stockmaniac.accounting.trading_days import trading_days
 from stockmaniac.accounting.valuation import Holdings
 
 
@@ -32,6 +33,14 @@ class Obstacle(StrEnum):
     MISSING_RATE = "missing_rate"
     NEGATIVE_VALUE = "negative_value"
     NO_RATE_FITS = "no_rate_fits"
+
+
+class DrawdownDays(NamedTuple):
+    """The high before a fall, its low, and the day on which the high was regained."""
+
+    peak: date
+    trough: date
+    recovery: date | None
 
 
 class Sources(NamedTuple):
@@ -69,7 +78,7 @@ class Performance:
     @cached_property
     def net_flows(self) -> Total:
         """What came in, less what went out."""
-        return Total.of(flow.amount for flow in self._flows)
+        return Total.of(flow.amount for flow in self.flows)
 
     @property
     def gain(self) -> Decimal:
@@ -87,12 +96,12 @@ class Performance:
     @cached_property
     def sources(self) -> Sources:
         """The gain, taken apart."""
-        postings = [p for p in self.timeline.postings if self.first <= p.entry.day <= self.last]
+        postings = self.postings
         if self.timeline.selection.security is None:
             taxes = -_sum(p.tax for p in postings if p.entry.kind is not Kind.BUY)
         else:  # taxes do not count for one security, so those inside its cost are given back
             taxes = _sum(p.tax for p in postings if p.entry.kind is Kind.BUY)
-        exchanged = _sum(p.capital for p in postings if self._is_inner_transfer(p))
+        exchanged = _sum(p.capital for p in postings if self.is_inner_transfer(p))
         return Sources(
             realized=_sum(p.realized for p in postings),
             unrealized=_unrealized(self.end) - _unrealized(self.start),
@@ -101,26 +110,47 @@ class Performance:
             fees=-_sum(p.fee for p in postings),
             taxes=taxes,
             cash_currency_gain=_currency_gain(self.end) - _currency_gain(self.start) + exchanged,
-            carried=_sum(f.posting.shares_cost - f.amount for f in self._flows if f.in_kind),
+            carried=_sum(f.posting.shares_cost - f.amount for f in self.flows if f.in_kind),
         )
 
     @cached_property
     def obstacle(self) -> Obstacle | None:
         """Why there are no ratios, if there are none."""
-        values, inflows, outflows = self._cut(self.timeline.earned)
-        if self.timeline.lacks_rate[self.days].any() or np.isnan(inflows + outflows + values).any():
+        if self.lacks_rate.any():
             return Obstacle.MISSING_RATE
-        if ((values < -returns.NOISE) & self.timeline.holds_securities[self.days]).any():
-            return Obstacle.NEGATIVE_VALUE
-        return None
+        return Obstacle.NEGATIVE_VALUE if self.is_negative.any() else None
+
+    @cached_property
+    def earned(self) -> Course:
+        """The days that the time-weighted return is taken from, with the close before them."""
+        return self._cut(self.timeline.earned)
+
+    @cached_property
+    def lacks_rate(self) -> Flags:
+        """Those of them whose value or flows need a rate that is missing."""
+        values, inflows, outflows = self.earned
+        flags: Flags = self.timeline.lacks_rate[self.days] | np.isnan(inflows + outflows + values)
+        return flags
+
+    @cached_property
+    def is_negative(self) -> Flags:
+        """Those that end below zero with securities held."""
+        return (self.earned.values < -returns.NOISE) & self.timeline.holds_securities[self.days]
+
+    @cached_property
+    def money_at_work(self) -> Floats:
+        """What each day's return is measured against."""
+        return returns.money_at_work(self.earned, self.timeline.holds_securities[self.days])
+
+    @cached_property
+    def growth(self) -> Floats:
+        """Each day's factor."""
+        return returns.daily_growth(self.earned, self.money_at_work)
 
     @cached_property
     def index(self) -> Floats | None:
         """What 1 at the start has grown to at each close, flows apart."""
-        if self.obstacle:
-            return None
-        course, holds = self._cut(self.timeline.earned), self.timeline.holds_securities[self.days]
-        return np.append(1.0, returns.daily_growth(course, holds).cumprod())
+        return None if self.obstacle else np.append(1.0, self.growth.cumprod())
 
     @property
     def twr(self) -> float | None:
@@ -128,19 +158,60 @@ class Performance:
         return None if self.index is None else float(self.index[-1]) - 1
 
     @property
+    def yearly_twr(self) -> float | None:
+        """The same as a rate a year, where money has been at work that long."""
+        return returns.yearly(self.twr, self.years)
+
+    @property
     def max_drawdown(self) -> float | None:
         """The index's deepest fall."""
         return None if self.index is None else returns.max_drawdown(self.index).depth
 
     @cached_property
-    def volatility_and_sharpe(self) -> tuple[float | None, float | None]:
-        """Both yearly, from the index's weekdays."""
+    def drawdown_days(self) -> DrawdownDays | None:
+        """When that fall happened, if there was any."""
         if self.index is None:
+            return None
+        _depth, peak, trough, recovery = returns.max_drawdown(self.index)
+        if peak == trough:
+            return None
+        # The index keeps a Friday's high through the weekend.
+        traded = np.flatnonzero(self._trading_days[self.days][: peak + 1])
+        if len(traded) and np.allclose(self.index[traded[-1] : peak], self.index[peak], rtol=1e-12):
+            peak = int(traded[-1])
+        recovered = None if recovery is None else self.day_at(recovery)
+        return DrawdownDays(self.day_at(peak), self.day_at(trough), recovered)
+
+    @property
+    def volatility_and_sharpe(self) -> tuple[float | None, float | None]:
+        """Both yearly, with a safe rate of zero."""
+        return self.risk_of(self.index)
+
+    def risk_of(
+        self, index: Floats | None, safe_rate: float = 0
+    ) -> tuple[float | None, float | None]:
+        """Volatility and Sharpe ratio of an index for these days, from the trading days."""
+        if index is None:
             return None, None
-        weekdays = (self.timeline.start.weekday() + np.arange(self.days.start, self.days.stop)) % 7
-        trading = weekdays < 5
-        trading[0] = True
-        return returns.volatility_and_sharpe(self.index[trading])
+        counted = self._trading_days[self.days].copy()
+        counted[0] = True
+        return returns.volatility_and_sharpe(index[counted], self.trading_days_a_year, safe_rate)
+
+    @property
+    def trading_days_a_year(self) -> float:
+        """About 252 for shares, 365 for coins. A short period is judged with the year before it."""
+        stop = self.days.stop
+        window = slice(max(min(self.days.start, stop - 1 - returns.DAYS_A_YEAR), 0), stop)
+        held = int(self.timeline.holds_securities[window][:-1].sum())
+        return held and int(self._trading_days[window][1:].sum()) / held * returns.DAYS_A_YEAR
+
+    def day_at(self, place: int) -> date:
+        """The day of a point of `index`."""
+        return self.timeline.start + timedelta(self.days.start + place)
+
+    @cached_property
+    def _trading_days(self) -> Flags:
+        return trading_days(self.timeline)
 
     @property
     def irr(self) -> float | None:
@@ -152,7 +223,13 @@ class Performance:
         """Why there is no IRR, if there is none."""
         if self.obstacle or self.irr is not None:
             return self.obstacle
-        return Obstacle.NO_RATE_FITS if self._payments.any() else Obstacle.NOTHING_INVESTED
+        return Obstacle.NO_RATE_FITS if self.was_invested else Obstacle.NOTHING_INVESTED
+
+    @property
+    def was_invested(self) -> bool:
+        """Whether anything was held or paid in the period."""
+        values, inflows, outflows = self._cut(self.timeline.funded)
+        return bool((abs(values) > returns.NOISE).any() or inflows[1:].any() or outflows[1:].any())
 
     @property
     def years(self) -> float:
@@ -187,8 +264,14 @@ class Performance:
         return payments
 
     @cached_property
-    def _flows(self) -> list[Flow]:
+    def flows(self) -> list[Flow]:
+        """Those of the period."""
         return [flow for flow in self.timeline.flows if self.first <= flow.day <= self.last]
+
+    @cached_property
+    def postings(self) -> list[Posting]:
+        """Those of the period."""
+        return [p for p in self.timeline.postings if self.first <= p.entry.day <= self.last]
 
     @cached_property
     def days(self) -> slice:
@@ -202,8 +285,8 @@ class Performance:
     def _holdings(self, day: date) -> Holdings:
         return self.timeline.valuation.holdings(self.timeline.selection, day)
 
-    def _is_inner_transfer(self, posting: Posting) -> bool:
-        # Its two sides differ when it changes currency on the way.
+    def is_inner_transfer(self, posting: Posting) -> bool:
+        """Between two accounts inside. Its two sides differ if it changes currency on the way."""
         portfolios = self.timeline.valuation.terms.portfolios
         return posting.counterpart in self.timeline.selection.portfolios and all(
             portfolios[side].tracks_cash for side in (posting.portfolio, posting.counterpart)

@@ -35,12 +35,15 @@ def test_the_irr_is_the_root_nearest_zero_with_the_gains_sign(payments, expected
 
 
 def test_the_drawdown_runs_from_the_high_to_the_deepest_low():
-    assert max_drawdown(np.array([1, 1.1, 1, 2, 1.5, 1.9, 1.2, 2.5])) == (pytest.approx(0.4), 3, 6)
+    index = np.array([1, 1.1, 1, 2, 1.5, 1.9, 1.2, 2.5])
+    assert max_drawdown(index) == (pytest.approx(0.4), 3, 6, 7)
+    assert max_drawdown(index[:-1]).recovery is None
 
 
 def test_volatility_and_sharpe_are_annualised():
     returns = [0.01, -0.02, 0.015, 0.005]
     deviation = statistics.stdev(returns)
-    assert volatility_and_sharpe(np.cumprod([1] + [1 + each for each in returns])) == pytest.approx(
+    index = np.cumprod([1] + [1 + each for each in returns])
+    assert volatility_and_sharpe(index, 252) == pytest.approx(
         (deviation * sqrt(252), statistics.mean(returns) / deviation * sqrt(252))
     )
