@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "stockmaniac.pages",
     "stockmaniac.importing",
     "stockmaniac.documents",
+    "stockmaniac.categories",
     "stockmaniac.accounts",
     "stockmaniac.updater",
     "stockmaniac.market",
