@@ -5,14 +5,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from django.utils.translation import gettext as _
-
 from stockmaniac.accounting.money import exact
 from stockmaniac.ledger.reports import OBSTACLES
-from stockmaniac.pages.charts import Line, chart_json, thinned
 from stockmaniac.pages.periods import PERIODS, named_periods
 from stockmaniac.pages.place import Place
+from stockmaniac.pages.value_chart import value_chart
 
 
 class DayChange(NamedTuple):
@@ -81,19 +78,4 @@ class Summary:
         )
 
     def chart(self) -> str:
-        timeline, days = self.performance.timeline, self.performance.days
-        values = timeline.values[days]
-        flows = np.nan_to_num(timeline.net_flows[days])
-        paid_in = values[0] + flows.cumsum() - flows[0]
-        # The empty day before the first transaction would only squeeze the scale.
-        skipped = int(days.start == 0)
-        shown = thinned(len(values) - skipped) + skipped
-        if len(shown) < 2:
-            return ""
-        lines = [
-            Line(_("Value"), "area", values[shown]),
-            Line(
-                _("Paid in") if skipped else _("Start value and paid in"), "dashed", paid_in[shown]
-            ),
-        ]
-        return chart_json(shown + days.start + timeline.start.toordinal(), lines)
+        return value_chart(self.performance)

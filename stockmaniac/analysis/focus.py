@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.toolbar import Toolbar
+from stockmaniac.analysis.toolbar import Link, Toolbar
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.notation.fields import DayField
@@ -76,20 +76,26 @@ class Focus:
     def performance(self) -> Performance:
         return self.ledger.performance(self.since, self.last)
 
+    def tabs(self, *views: tuple[str, str]) -> list[Link]:
+        """Links to these (title, view), of which the open one is marked."""
+        return [
+            Link(title, self.url(view), reverse(view) == self.request.path) for title, view in views
+        ]
+
     @property
     def query(self) -> str:
         """For a link to another view with the same focus."""
-        return self._query({})
+        return self.query_with()
 
     def url(self, view: str, *args: object, **changes: object) -> str:
         """That view, with this focus and these parameters. None removes one."""
-        return reverse(view, args=args) + self._query(changes)
+        return reverse(view, args=args) + self.query_with(**changes)
 
     def render(self, template: str, **context: Any) -> HttpResponse:
         """Answer with a template that extends analysis/base.html."""
         return render(self.request, template, {"focus": self, "toolbar": Toolbar(self), **context})
 
-    def _query(self, changes: dict[str, object]) -> str:
+    def query_with(self, **changes: object) -> str:
         kept = {name: [*filter(None, self.request.GET.getlist(name))] for name in KEPT_PARAMETERS}
         query = urlencode({k: v for k, v in (kept | changes).items() if v is not None}, doseq=True)
         return f"?{query}" if query else ""

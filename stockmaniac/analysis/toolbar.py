@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.periods import PERIODS, Period, calendar_year, named_periods
 from stockmaniac.registry.bars import feature_bar
 from stockmaniac.registry.contract import Group
@@ -47,13 +48,25 @@ class Toolbar:
         chosen = list(self.focus.ledger.portfolios.values())
         if len(chosen) == 1:
             return chosen[0].name
-        if len(chosen) == len(self.focus.book.portfolios) and not self.focus.book.scope.is_guest:
+        if len(chosen) == len(self.focus.book.portfolios):
             return _("All portfolios")
         return ngettext("%d portfolio", "%d portfolios", len(chosen)) % len(chosen)
 
     @property
     def all_portfolios_url(self) -> str:
         return "?" + urlencode(self.apart_from_portfolios)
+
+    @property
+    def shared_portfolios(self) -> list[Link]:
+        """One at a time, since figures never mix owners."""
+        return [
+            Link(
+                f"{portfolio.name} ({portfolio.owner})",
+                "?" + urlencode([*self.apart_from_portfolios, ("portfolio", portfolio.pk)]),
+                portfolio.pk in self.focus.ledger.portfolios,
+            )
+            for portfolio in Scope.shared_with(self.request.user)
+        ]
 
     @property
     def usual_periods(self) -> list[Link]:
@@ -79,18 +92,18 @@ class Toolbar:
 
     @cached_property
     def apart_from_portfolios(self) -> list[tuple[str, str]]:
-        return self._without("portfolio", "security")
+        return self.parameters_without("portfolio")
 
     @cached_property
     def apart_from_days(self) -> list[tuple[str, str]]:
-        return self._without(*_DAYS)
+        return self.parameters_without(*_DAYS)
 
     def _link(self, period: Period) -> Link:
         chosen = None if self.request.GET.get("to") else self.focus.period
         url = "?" + urlencode([*self.apart_from_days, ("period", period.name)])
         return Link(str(period.title), url, bool(chosen and chosen.name == period.name))
 
-    def _without(self, *names: str) -> list[tuple[str, str]]:
+    def parameters_without(self, *names: str) -> list[tuple[str, str]]:
         return [
             (name, value)
             for name, values in self.request.GET.lists()

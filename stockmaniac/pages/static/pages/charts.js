@@ -71,10 +71,12 @@ function drawBands(figure, plot, bands) {
 }
 
 function overDays(figure, { days, lines, bands }) {
-  const space = (plot, axis, from, to) => (to - from > 4 * 365 * SECONDS_A_DAY ? 44 : 72);
+  const inYears = (from, to) => to - from > 4 * 365 * SECONDS_A_DAY;
+  const space = (plot, axis, from, to) => (inYears(from, to) ? 44 : 72);
+  const incrs = (plot, axis, from, to) => daySteps(inYears(from, to) ? 365 : 1);
   return {
     data: [days.map((each) => each * SECONDS_A_DAY), ...lines.map((line) => line.values)],
-    axis: { values: dayTicks, space, incrs: daySteps() },
+    axis: { values: dayTicks, space, incrs },
     name: (at) => day(at, { dateStyle: "medium" }),
     series: lines.map((line) => lineSeries(figure, line)),
     options: { hooks: { drawAxes: [(plot) => drawBands(figure, plot, bands)] } },
@@ -123,7 +125,7 @@ function draw(figure) {
   const options = {
     width: figure.clientWidth,
     height: parseFloat(style.getPropertyValue("--chart-height")),
-    padding: [10, 18, 0, 0],
+    padding: [10, 26, 0, 0],
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
     cursor: { y: false },
     axes: [
@@ -147,8 +149,9 @@ function draw(figure) {
 }
 
 // uPlot takes 30 days as a calendar month, and 365 as a year.
-function daySteps() {
-  return [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825, 3650, 9125].map((days) => days * SECONDS_A_DAY);
+function daySteps(least) {
+  const steps = [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825, 3650, 9125];
+  return steps.filter((days) => days >= least).map((days) => days * SECONDS_A_DAY);
 }
 
 const resizer = new ResizeObserver((changes) => {

@@ -1,0 +1,56 @@
+"""Time the asset, performance and allocation pages, as they are and first after an edit."""
+
+from benchmarks.bench import USER, bench, book_options, fetch, hidden_fields, median_ms, show
+from tests.support.installation import signed_in
+
+PAGES = {
+    "assets": "/asset/",
+    "assets by day, one portfolio": "/asset/?by=day&portfolio=1",
+    "returns": "/performance/",
+    "returns, same payments, 3 years": "/performance/?chart=payments&period=3y",
+    "by position": "/performance/positions/",
+    "by position, one year": "/performance/positions/?period=2019",
+    "bridge": "/performance/bridge/",
+    "bridge, a line opened": "/performance/bridge/?line=price_gain",
+    "allocation": "/allocation/",
+    "allocation with trades": "/allocation/?by=currency&period=1y",
+    "assigning securities": "/allocation/assign/",
+}
+
+
+def time_pages(session, url):
+    def send(path, form_id, **values):
+        form = hidden_fields(session, url + path, form_id) | values
+        assert session.post(url + path, form, allow_redirects=False).status_code == 302
+
+    def edit():
+        order = {"kind": "buy", "portfolio": 1, "security": "S0000", "quantity": 1, "price": 9}
+        send("/order_editor/", "transaction_form", day="2025-06-02", **order)
+
+    for year in range(2021, 2026):
+        days = {"first": f"{year}-02-01", "last": f"{year}-09-30"}
+        send("/asset/tags/new/", "tag_form", name=f"Tag {year}", **days)
+    for symbol in ("S0000", "S0001"):
+        send("/performance/benchmarks/", "benchmark_form", security=symbol)
+    send("/allocation/targets/?by=currency", "allocation_form", name_0="EUR", share_0="70")
+
+    times = {}
+    for name, path in PAGES.items():
+
+        def visit(path=path):
+            fetch(session, url + path)
+
+        times[name] = median_ms(visit)
+        times[f"{name}, edited"] = median_ms(visit, runs=7, before=edit)
+    return times
+
+
+if __name__ == "__main__":
+    with bench(book_options(__doc__).parse_args()) as book:
+        book.load()
+        with book.installation.serving() as server:
+            times = time_pages(signed_in(server.url, USER), server.url)
+        floor = book.floor()
+    show("floor", floor, floor)
+    for name, time in times.items():
+        show(name, time, floor)

@@ -1,0 +1,1 @@
+"""How the holdings divide, how far that is from the targets, and which trades would meet them."""

@@ -1,0 +1,1 @@
+"""Returns and risk, benchmarks, what each position added, and the bridge from start to end."""

@@ -1,0 +1,12 @@
+from django.db import models
+
+from stockmaniac.ledger.models import Security
+
+
+class Benchmark(models.Model):
+    """A security that its owner measures portfolios against."""
+
+    security = models.OneToOneField(Security, models.CASCADE, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
