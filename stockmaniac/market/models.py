@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.market.hours import ALWAYS, TradingHours
 from stockmaniac.market.stored import ExactField, PackedSeries, RatioField, new_stamp
 
 
@@ -38,6 +39,12 @@ class Listing(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "symbol"], name="one_listing")]
+
+    @property
+    def hours(self) -> TradingHours:
+        if self.opens is None or self.open_for is None:
+            return ALWAYS
+        return TradingHours(self.zone, self.opens, self.open_for, self.weekdays)
 
 
 class ListingHistory(PackedSeries):

@@ -1,13 +1,15 @@
 """Keep the published rates fresh: the ECB's, and Yahoo's for currencies that the ECB lacks."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from stockmaniac.accounting.money import major_unit
-from stockmaniac.accounting.series import Series
-from stockmaniac.market import ecb
+from stockmaniac.accounting.series import NO_POINTS, Series
+from stockmaniac.market import ecb, screening
+from stockmaniac.market.hours import TradingHours
 from stockmaniac.market.listings import OVERLAP
 from stockmaniac.market.models import PublishedRates
 from stockmaniac.market.sources import source_named
@@ -15,21 +17,31 @@ from stockmaniac.market.stored import new_stamp
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.updater.work import Outcome
 
-ECB = "ECB"
+RATES, ECB = "rates", "ECB"
+_OTHER_SOURCE = "yahoo"
+# The ECB publishes at about 16:00 on its working days, and is sometimes late.
+_PUBLISHING = TradingHours("Europe/Berlin", time(16, 10), timedelta(hours=4))
 
 WANTED_CURRENCIES = Hook[Callable[[], Collection[str]]]()
 """Each gives currencies that someone needs."""
 
 
+def rate_key(currency: str) -> str:
+    """The work item that brings this currency's rates."""
+    code = major_unit(currency)[0]
+    return ECB if code in {"EUR", *ecb.current_currencies()} else f"{_OTHER_SOURCE}:{code}"
+
+
+def rate_keys(currencies: Iterable[str]) -> set[str]:
+    return {ECB} | {rate_key(code) for code in currencies if code}
+
+
 def wanted_rates() -> set[str]:
-    currencies = {major_unit(code)[0] for wanted in WANTED_CURRENCIES for code in wanted() if code}
-    return {ECB} | (currencies - ecb.current_currencies() - {"EUR"})
+    return rate_keys(code for wanted in WANTED_CURRENCIES for code in wanted())
 
 
 def refresh_rates(keys: Sequence[str]) -> dict[str, Outcome]:
-    for key in keys:
-        store_rates(ecb.fetch_rates() if key == ECB else {key: _from_yahoo(key)})
-    return {}
+    return {key: _from_ecb() if key == ECB else _from_source(*key.split(":")) for key in keys}
 
 
 def seed_rates() -> None:
@@ -41,7 +53,7 @@ def seed_rates() -> None:
 @transaction.atomic
 def store_rates(table: Mapping[str, Series]) -> None:
     """Add and correct rates for one euro. An unchanged series keeps its stamp."""
-    stored = PublishedRates.objects.in_bulk(table)
+    stored = PublishedRates.objects.select_for_update().in_bulk(table)
     for currency, series in table.items():
         row = stored.get(currency) or PublishedRates(currency=currency)
         packed = series.over(row.series).pack()
@@ -50,7 +62,25 @@ def store_rates(table: Mapping[str, Series]) -> None:
             row.save()
 
 
-def _from_yahoo(currency: str) -> Series:
+def next_publication(now: datetime, newest: date) -> datetime:
+    """When to ask the ECB again, given the day of its newest rates."""
+    if newest >= now.date():
+        now = max(now, datetime.combine(now.date(), time.max, now.tzinfo))
+    return _PUBLISHING.next_poll(now, timedelta(minutes=90))
+
+
+def _from_ecb() -> Outcome:
+    table = ecb.fetch_rates()
+    store_rates(table)
+    newest = max((series.days[-1] for series in table.values() if len(series)), default=1)
+    return Outcome(due=next_publication(timezone.now(), date.fromordinal(newest)))
+
+
+def _from_source(source: str, currency: str) -> Outcome:
     row = PublishedRates.objects.filter(currency=currency).first()
-    since = date.fromordinal(row.series.days[-1]) - OVERLAP if row else None
-    return source_named("yahoo").history(f"EUR{currency}=X", since).closes
+    stored = row.series if row else NO_POINTS
+    since = date.fromordinal(stored.days[-1]) - OVERLAP if len(stored) else None
+    rates = source_named(source).history(f"EUR{currency}=X", since).closes
+    rates = rates[screening.is_price(rates.values)]
+    store_rates({currency: rates[~screening.lone_jumps(rates, (), stored)]})
+    return Outcome()

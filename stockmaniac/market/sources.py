@@ -1,16 +1,21 @@
 """What a quote source offers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from typing import NamedTuple, Protocol
+from decimal import Decimal
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounting.splits import Split
+from stockmaniac.market.hours import TradingHours
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.updater.work import FetchError
+
+SYMBOL_PATTERN = r"^[A-Za-z0-9^][A-Za-z0-9.=&_-]{0,39}\Z"
 
 
 class Quote(NamedTuple):
@@ -20,17 +25,39 @@ class Quote(NamedTuple):
     currency: str
     day: date
     time: datetime
+    is_trading: bool = False
+    """The source says that the exchange is open now."""
+
+
+class Dividend(NamedTuple):
+    """What one share was paid, as shares were counted on the ex-date."""
+
+    day: date
+    amount: Decimal
+    currency: str
 
 
 class History(NamedTuple):
-    """Closes as they were traded, through today, and the splits among them."""
+    """Closes as they were traded, through today, and the events among them."""
 
     name: str
     exchange: str
     currency: str
     closes: Series
-    splits: Sequence[Split]
-    latest: Quote | None
+    splits: Sequence[Split] = ()
+    latest: Quote | None = None
+    dividends: Sequence[Dividend] = ()
+    hours: TradingHours | None = None
+    """Without them, the listing is polled at all times."""
+    quote_type: str = ""
+
+
+class Profile(NamedTuple):
+    """What a company does, or what a fund holds. See `Listing`."""
+
+    country: str = ""
+    sector: str = ""
+    weights: Mapping[str, Mapping[str, float]] = {}
 
 
 class Hit(NamedTuple):
@@ -43,19 +70,31 @@ class Hit(NamedTuple):
     currency: str
 
 
-class QuoteSource(Protocol):
-    """Each method raises FetchError when the source fails."""
+class UnknownSymbolError(FetchError):
+    def __init__(self, source: "QuoteSource") -> None:
+        super().__init__(_("%s has no prices for this symbol.") % source.title)
+
+
+class QuoteSource(ABC):
+    """Each method raises FetchError when the source fails. Prices are screened after it."""
 
     name: str
+    title: str
 
-    def search(self, text: str) -> list[Hit]:
-        """Listings by name, symbol or ISIN."""
-
+    @abstractmethod
     def history(self, symbol: str, since: date | None) -> History:
         """The closes from that day on; without one, all."""
 
+    @abstractmethod
     def latest(self, symbols: Sequence[str]) -> Mapping[str, Quote]:
         """The latest quotes. Unknown symbols are left out."""
+
+    def search(self, text: str) -> list[Hit]:
+        """Listings by name, symbol or ISIN."""
+        return []
+
+    def profile(self, symbol: str) -> Profile:
+        return Profile()
 
 
 QUOTE_SOURCES = Hook[QuoteSource]()
@@ -69,9 +108,10 @@ def source_named(name: str) -> QuoteSource:
     return source
 
 
-def search(text: str) -> list[Hit]:
+def search(text: str, sources: Sequence[QuoteSource] | None = None) -> list[Hit]:
     """Ask the sources. Stored listings are never searched: they tell what others hold."""
-    return [hit for source in _reachable() for hit in source.search(text)]
+    asked = [source for source in _reachable() if sources is None or source in sources]
+    return [hit for source in asked for hit in source.search(text)]
 
 
 def _reachable() -> list[QuoteSource]:

@@ -4,6 +4,7 @@ import io
 import json
 import threading
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -28,12 +29,19 @@ class Stock:
     zone: str = "America/New_York"
     exchange: str = "NasdaqGS"
     isin: str = ""
+    dividends: dict[date, float] = field(default_factory=dict)
+    quote_type: str = "EQUITY"
+    profile: dict = field(default_factory=dict)
+    """Yahoo's assetProfile."""
+    holdings: dict = field(default_factory=dict)
+    """Yahoo's topHoldings."""
+    hour: int = 16
+    """Of the latest trade."""
 
     def moment(self, day, hour):
         return int(datetime.combine(day, time(hour), ZoneInfo(self.zone)).timestamp())
 
-    def restated(self, day):
-        close = self.closes[day]
+    def restated(self, day, close):
         for split_day, (new, old) in self.splits.items():
             close *= old / new if split_day > day else 1
         return float(np.float32(round(close, 6)))
@@ -46,27 +54,37 @@ class Stock:
             "currency": self.currency,
             "fullExchangeName": self.exchange,
             "exchangeTimezoneName": self.zone,
-            "instrumentType": "EQUITY",
+            "instrumentType": self.quote_type,
             "regularMarketPrice": self.closes[last],
-            "regularMarketTime": self.moment(last, 16),
+            "regularMarketTime": self.moment(last, self.hour),
+            "currentTradingPeriod": {
+                "regular": {"start": self.moment(last, 9) + 1800, "end": self.moment(last, 16)}
+            },
             "validRanges": ["1d", "5d", "max"],
         }
 
     def chart(self, query):
         first, end = int(query.get("period1", -(2**40))), int(query.get("period2", 2**40))
         days = [day for day in sorted(self.closes) if first <= self.moment(day, 10) < end]
-        closes = [self.restated(day) for day in days]
+        closes = [self.restated(day, self.closes[day]) for day in days]
         bars = dict.fromkeys(("open", "high", "low", "close"), closes) | {"volume": [1] * len(days)}
         splits = {
             str(at): {"date": at, "numerator": new, "denominator": old}
             for day, (new, old) in self.splits.items()
             if first <= (at := self.moment(day, 10)) < end
         }
+        dividends = {
+            str(at): {"date": at, "amount": round(self.restated(day, amount), 6)}
+            for day, amount in self.dividends.items()
+            if first <= (at := self.moment(day, 10)) < end
+        }
         result = {"meta": self.quote(), "indicators": {"quote": [bars if days else {}]}}
         if days:
             result["timestamp"] = [self.moment(day, 10) for day in days]
-        if splits:
-            result["events"] = {"splits": splits}
+        if events := {"splits": splits} if splits else {}:
+            result["events"] = events
+        if dividends:
+            result["events"] = events | {"dividends": dividends}
         return {"chart": {"result": [result], "error": None}}
 
 
@@ -87,6 +105,8 @@ class StandIn:
         self.failure = None
         """A status and a body to answer everything with."""
         self.requests = []
+        self.before_answering = lambda name: None
+        """Is given the last part of each path, and may keep the caller waiting."""
 
     def add(self, symbol, closes, **facts):
         self.stocks[symbol] = Stock(symbol, dict(closes), **facts)
@@ -97,8 +117,13 @@ class StandIn:
         if last in {"", "getcrumb", "consent", "collectConsent", "copyConsent"}:
             return 200, b"crumb"
         self.requests.append((last, query))
+        self.before_answering(last)
         if self.failure:
             return self.failure
+        if "quoteSummary" in path and last in self.stocks:
+            stock = self.stocks[last]
+            summary = {"assetProfile": stock.profile, "topHoldings": stock.holdings}
+            return 200, json.dumps({"quoteSummary": {"result": [summary]}}).encode()
         if last in self.recordings:
             return 200, self.recordings[last]
         if last == "eurofxref-hist.zip":
@@ -139,8 +164,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Set-Cookie", "A3=x; Domain=.yahoo.com; Path=/; Max-Age=99999")
         self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+        with suppress(ConnectionError):  # the caller may have given up
+            self.end_headers()
+            self.wfile.write(body)
 
     def log_message(self, *args):
         pass
