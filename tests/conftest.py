@@ -6,6 +6,8 @@ import pytest
 from django.conf import settings as django_settings
 
 from stockmaniac.accounts.models import User
+from stockmaniac.registry.preferences import Preferences
+from stockmaniac.updater.budgets import BUDGETS
 from stockmaniac.updater.models import Usage, WorkItem
 from stockmaniac.updater.queue import do_next, plan
 from stockmaniac.updater.work import kinds_named
@@ -55,13 +57,16 @@ def update(market):
     def do_everything(*names):
         kinds = kinds_named(names)
         Usage.objects.all().delete()
+        for budget in BUDGETS:
+            Preferences()[budget.per_minute] = 100_000
         for kind in kinds:
             plan(kind)
             WorkItem.objects.filter(kind=kind.name).exclude(due=None).update(
                 due="2000-01-01T00:00Z"
             )
         while sum(len(do_next(kind)) for kind in kinds):
-            pass
+            for kind in kinds:
+                plan(kind)
 
     return do_everything
 

@@ -1,16 +1,20 @@
 from copy import copy
 from datetime import date
+from decimal import Decimal
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.ledger.merging import merge_securities
 from stockmaniac.ledger.models import Security
+from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.market.models import Listing
 from stockmaniac.notation.fields import CurrencyField, DayField, NumberField
+from stockmaniac.pages.choosing import SecurityChoice
 from stockmaniac.pages.forms import BookForm
 
 
@@ -22,19 +26,10 @@ class SecurityForm(BookForm):
     multiplier = NumberField(
         label=_("Multiplier"), help_text=_("1 for shares, 0.01 for bonds, 100 for options.")
     )
-    quoted_as = forms.RegexField(
-        r"^[A-Za-z0-9^][A-Za-z0-9.=&_-]*$",
-        label=_("Symbol at Yahoo"),
-        max_length=40,
-        required=False,
-        strip=True,
-        help_text=_("Leave it empty to enter prices yourself."),
-    )
 
     def __init__(self, request: Request, security: Security) -> None:
         super().__init__(request, Scope.of(request.user), security)
         self.security = security
-        self.initial["quoted_as"] = security.listing.symbol if security.listing else ""
 
     def clean_isin(self) -> str:
         return str(self.cleaned_data["isin"]).upper()
@@ -43,12 +38,42 @@ class SecurityForm(BookForm):
         security = self.filled(
             copy(self.security), "name", "symbol", "isin", "currency", "multiplier"
         )
-        if "quoted_as" in self.changed_data:
-            symbol = self.cleaned_data["quoted_as"].upper()
-            security.listing = (
-                Listing.objects.get_or_create(source="yahoo", symbol=symbol)[0] if symbol else None
-            )
         edit.save(security)
+
+
+class AddForm(BookForm):
+    """A security from a search, or an unlisted one."""
+
+    currency = CurrencyField(label=_("Currency"), help_text=_("Only for an unlisted one."))
+
+    def __init__(self, request: Request, text: str) -> None:
+        super().__init__(request, Scope.of(request.user))
+        self.initial["currency"] = request.user.base_currency
+        sent = self.data.get("choice", ""), self.data.get("found", "")
+        self.choice = SecurityChoice(Ledger(self.scope), text, *sent)
+        self.added: Security | None = None
+
+    def clean(self) -> None:
+        if not self.choice.is_made:
+            raise forms.ValidationError(_("Choose which one you mean."))
+
+    def book(self, edit: Edit) -> None:
+        self.added = self.choice.security(edit, self.cleaned_data["currency"])
+
+
+class MergeForm(BookForm):
+    into = forms.TypedChoiceField(label=_("Merge it into"), coerce=int)
+
+    def __init__(self, request: Request, security: Security) -> None:
+        super().__init__(request, Scope.of(request.user), security)
+        self.security = security
+        others = self.scope.securities().exclude(pk=security.pk).values_list("pk", "name", "symbol")
+        choices = [(pk, f"{name} ({symbol})") for pk, name, symbol in others]
+        self.fields["into"].choices = [("", ""), *choices]  # type: ignore[attr-defined]
+
+    def book(self, edit: Edit) -> None:
+        kept = self.scope.securities().get(pk=self.cleaned_data["into"])
+        merge_securities(edit, self.filled(copy(self.security)), kept)
 
 
 class PointForm(BookForm):
@@ -60,8 +85,6 @@ class PointForm(BookForm):
         super().__init__(request, Scope.of(request.user))
         self.is_removal = "remove" in self.data
         self.initial = {"day": request.user.today, **request.GET.dict()}
-        for name in {"price", "rate"} & self.fields.keys():
-            self.fields[name].required = not self.is_removal
 
     def clean_day(self) -> date:
         day: date = self.cleaned_data["day"]
@@ -74,12 +97,34 @@ class PointForm(BookForm):
 
 
 class PriceForm(PointForm):
-    price = NumberField(label=_("Price"))
+    price = NumberField(label=_("Price"), required=False)
+    total = NumberField(
+        required=False, help_text=_("Of all that you hold of it on that day, in all portfolios.")
+    )
 
     def __init__(self, request: Request, security: Security) -> None:
         super().__init__(request)
         self.security = security
         self.fields["price"].label = _("Price, in %s") % security.currency
+        self.fields["total"].label = _("Or total value, in %s") % security.currency
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if self.is_removal or self.errors:
+            return given
+        if (given["price"] is None) == (given["total"] is None):
+            self.add_error("price", _("Give either a price or a total value."))
+        elif given["price"] is None:
+            given["price"] = given["total"] / self._units(given["day"])
+        return given
+
+    def _units(self, day: date) -> Decimal:
+        positions = Ledger(self.scope).positions(self.security.pk)
+        held = sum(step.quantity for position in positions if (step := position.on(day)))
+        if not held:
+            message = _("You held none of it on that day, so give a price.")
+            raise forms.ValidationError({"total": message})
+        return held * self.security.multiplier
 
     def book(self, edit: Edit) -> None:
         if self.is_removal:
@@ -95,6 +140,7 @@ class RateForm(PointForm):
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
+        self.fields["rate"].required = not self.is_removal
         self.initial.setdefault("quote", request.user.base_currency)
         self.initial.setdefault("base", "EUR" if request.user.base_currency == "USD" else "USD")
 

@@ -116,11 +116,13 @@ class _Booking:
     def _add_transactions(self) -> None:
         imported = Transaction.objects.filter(owner=self.edit.scope.owner).exclude(fingerprint="")
         is_deleted = dict(imported.values_list("fingerprint", "deleted"))
-        fingerprints, new = Fingerprints(), []
+        fingerprints, new = Fingerprints(self.names.former_ids()), []
         for row in self.statement.transactions:
             with self._row(row.source):
                 transaction = self._transaction(row)
-                fingerprint = fingerprints.of(transaction, row.source.file, row.reference)
+                fingerprint = fingerprints.of(
+                    transaction, row.source.file, row.reference, is_deleted
+                )
                 if transaction.kind == Kind.SPLIT:
                     transaction.portfolio_id = None
                 rules.check(transaction)

@@ -1,6 +1,8 @@
 """Know an imported row again, whatever file it comes in and however it was edited since."""
 
 from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from copy import copy
 from decimal import Decimal
 from hashlib import blake2b
 
@@ -14,10 +16,20 @@ _FIGURES = ("quantity", "ratio", "price", "amount", "fee", "tax", "currency", "t
 class Fingerprints:
     """Equal rows are numbered within their file, so two identical fills stay two."""
 
-    def __init__(self) -> None:
+    def __init__(self, former_ids: Mapping[int, Sequence[int]]) -> None:
+        self._former_ids = former_ids
         self._seen: Counter[tuple[str, str]] = Counter()
 
-    def of(self, transaction: Transaction, file: str, reference: str) -> str:
+    def of(self, transaction: Transaction, file: str, reference: str, known: Container[str]) -> str:
+        """The one that is known, if the row was imported before its security was merged."""
+        fingerprints = [self._of(transaction, file, reference)]
+        for former_id in self._former_ids.get(transaction.security_id or 0, ()):
+            former = copy(transaction)
+            former.security_id = former_id
+            fingerprints.append(self._of(former, file, reference))
+        return next((each for each in fingerprints if each in known), fingerprints[0])
+
+    def _of(self, transaction: Transaction, file: str, reference: str) -> str:
         values = vars(transaction)
         # An id alone is not enough: many files just number their rows from 1.
         facts = [values[name] for name in ("portfolio_id", "day", "kind", "security_id")]

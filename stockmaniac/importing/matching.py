@@ -9,7 +9,7 @@ from stdnum import isin
 
 from stockmaniac.accounts.account_settings import COST_METHOD
 from stockmaniac.importing.statement import Identity
-from stockmaniac.ledger.models import Portfolio, Security
+from stockmaniac.ledger.models import FormerSecurity, Portfolio, Security
 from stockmaniac.ledger.securities import free_symbol
 from stockmaniac.ledger.writing import Edit
 
@@ -30,8 +30,12 @@ class Names:
         self.new_portfolios: list[Portfolio] = []
         self.new_securities: list[Security] = []
         self.remarks: list[str] = []
-        for security in Security.objects.filter(owner=edit.scope.owner):
+        securities = Security.objects.filter(owner=edit.scope.owner).in_bulk()
+        for security in securities.values():
             self._index(security)
+        # A merge that was undone has brought its security back.
+        formers = FormerSecurity.objects.filter(security__owner=edit.scope.owner)
+        self._formers = [(f, securities[f.security_id]) for f in formers if f.pk not in securities]
 
     def portfolio(self, name: str, **defaults: Any) -> Portfolio:
         """The portfolio of this name. The defaults are for one that is new."""
@@ -46,7 +50,7 @@ class Names:
 
     def security(self, identity: Identity, **defaults: Any) -> Security:
         """The security of this symbol or ISIN. The defaults are for one that is new."""
-        security = self._find(identity)
+        security = self._find(identity) or self._successor(identity)
         if security is None:
             return self._create(identity, defaults)
         if identity.isin and not security.isin:
@@ -65,6 +69,24 @@ class Names:
             raise
         if isinstance(record, Security):
             self._index(record)
+
+    def former_ids(self) -> dict[int, list[int]]:
+        """For each security, the ids of those that were merged into it."""
+        ids: dict[int, list[int]] = {}
+        for former, security in self._formers:
+            ids.setdefault(security.pk, []).append(former.pk)
+        return ids
+
+    def _successor(self, identity: Identity) -> Security | None:
+        for former, security in self._formers:
+            if identity.isin and former.isin:
+                if identity.isin == former.isin:
+                    return security
+            elif name_key(identity.symbol) in {name_key(former.symbol), former.isin.casefold()} - {
+                ""
+            }:
+                return security
+        return None
 
     def _find(self, identity: Identity) -> Security | None:
         by_symbol = self._by_symbol.get(name_key(identity.symbol))

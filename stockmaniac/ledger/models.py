@@ -101,6 +101,15 @@ class Security(Record):
         return self.name
 
 
+class FormerSecurity(models.Model):
+    """A security that was merged into another, under its old id, so that imports still know it."""
+
+    id = models.BigIntegerField(primary_key=True)
+    security = models.ForeignKey(Security, models.CASCADE, related_name="formers")
+    symbol = models.CharField(max_length=40)
+    isin = models.CharField(max_length=12, blank=True)
+
+
 class Transaction(Record):
     """A split has no portfolio, since it holds for all of them."""
 

@@ -30,6 +30,7 @@ class Ledger:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._calculated = calculated(scope.owner)
+        self.stamps = self._calculated.stamps
         self.records = self._calculated.records
         self.valuation = self._calculated.valuation
         self.terms = self.valuation.terms

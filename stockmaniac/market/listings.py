@@ -41,6 +41,17 @@ HISTORY_STORED = Hook[Callable[[Listing], None]]()
 """Called inside the transaction that stores a listing's new closes or events."""
 
 
+def fetched_listing(source: str, symbol: str) -> Listing:
+    """That listing with its history, or FetchError if the source cannot confirm it."""
+    if listing := Listing.objects.filter(source=source, symbol=symbol).first():
+        refresh_history(listing)
+        return listing
+    history = source_named(source).history(symbol, None)
+    listing = Listing.objects.get_or_create(source=source, symbol=symbol)[0]
+    store_history(listing, history)
+    return listing
+
+
 def refresh_history(listing: Listing) -> None:
     """Fetch the closes and events that are missing."""
     stored, since = stored_closes(listing), None
@@ -54,6 +65,14 @@ def refresh_history(listing: Listing) -> None:
 def stored_closes(listing: Listing) -> Series:
     history = ListingHistory.objects.filter(listing=listing).first()
     return history.series if history else NO_POINTS
+
+
+def known_prices(listing: Listing) -> Series:
+    """The closes, with the latest quote where its day has none yet."""
+    closes = stored_closes(listing)
+    if listing.price and listing.price_day:
+        return closes.over(Series.from_dates({listing.price_day: listing.price}))
+    return closes
 
 
 def stored_splits(listing: Listing) -> list[Split]:
@@ -100,12 +119,11 @@ def store_quote(listing: Listing, quote: Quote) -> HeldPrice.Reason | None:
         _hold(listing, Series.from_dates({quote.day: quote.price}), quote.currency, reason)
         return reason
     changed = ["price", "price_day", "price_time", "quote_stamp"]
-    if listing.price and listing.price_day and listing.price_day < quote.day:
-        # Until the history brings that day's close, its last quote stands in for it.
-        last_quote = Series.from_dates({listing.price_day: listing.price})
-        if _store_closes(listing, stored_closes(listing).over(last_quote)):
-            listing.history_stamp = new_stamp()
-            changed.append("history_stamp")
+    is_new_day = listing.price_day and listing.price_day < quote.day
+    # Until the history brings a day's close, its last quote stands in for it.
+    if is_new_day and _store_closes(listing, known_prices(listing)):
+        listing.history_stamp = new_stamp()
+        changed.append("history_stamp")
     if (listing.price, listing.price_day) != (quote.price, quote.day):
         listing.quote_stamp = new_stamp()
     listing.price, listing.price_day, listing.price_time = quote.price, quote.day, quote.time
@@ -134,10 +152,7 @@ def _doubt(listing: Listing, quote: Quote) -> HeldPrice.Reason | None:
         return None
     if listing.held_prices.filter(day=quote.day, reason=Reason.REWRITTEN).exists():
         return Reason.REWRITTEN
-    closes = stored_closes(listing)
-    if listing.price and listing.price_day:
-        closes = closes.over(Series.from_dates({listing.price_day: listing.price}))
-    before = PriceHistory(closes, stored_splits(listing)).on(quote.day)
+    before = PriceHistory(known_prices(listing), stored_splits(listing)).on(quote.day)
     is_jump = before and screening.is_hundredfold(quote.price, float(before.value))
     return Reason.JUMP if is_jump else None
 

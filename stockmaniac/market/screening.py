@@ -10,7 +10,8 @@ from math import inf, log
 import numpy as np
 from numpy.typing import NDArray
 
-from stockmaniac.accounting.series import NO_POINTS, Flags, Floats, Series
+from stockmaniac.accounting.prices import FRESH_DAYS
+from stockmaniac.accounting.series import NO_POINTS, Days, Flags, Floats, Series
 from stockmaniac.accounting.splits import Split, ratios_until
 
 # A level that has held for so many closes is no lone jump.
@@ -25,6 +26,11 @@ _DAYS_BEFORE_A_SPLIT = 30
 
 def is_price(values: Floats) -> Flags:
     return (values > 0) & (values < inf)
+
+
+def is_covered(days: Days, closes: Series) -> Flags:
+    """For each of the days, whether there is a close on it or just before."""
+    return days - Series(closes.days, closes.days.astype(float)).at(days) <= FRESH_DAYS
 
 
 def is_split_sized(price: float, before: float) -> bool:

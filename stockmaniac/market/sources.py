@@ -15,8 +15,6 @@ from stockmaniac.market.hours import TradingHours
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.updater.work import FetchError
 
-SYMBOL_PATTERN = r"^[A-Za-z0-9^][A-Za-z0-9.=&_-]{0,39}\Z"
-
 
 class Quote(NamedTuple):
     """A latest price. `day` is the exchange's own."""
@@ -108,10 +106,9 @@ def source_named(name: str) -> QuoteSource:
     return source
 
 
-def search(text: str, sources: Sequence[QuoteSource] | None = None) -> list[Hit]:
+def search(text: str) -> list[Hit]:
     """Ask the sources. Stored listings are never searched: they tell what others hold."""
-    asked = [source for source in _reachable() if sources is None or source in sources]
-    return [hit for source in asked for hit in source.search(text)]
+    return [hit for source in _reachable() for hit in source.search(text)]
 
 
 def _reachable() -> list[QuoteSource]:

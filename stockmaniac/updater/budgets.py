@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
@@ -33,7 +34,7 @@ class RefusedError(FetchError):
 class Budget:
     """The limits of one source. Making one offers them to admins as settings."""
 
-    def __init__(self, source: str, title: str, *, per_minute: int, per_day: int) -> None:
+    def __init__(self, source: str, title: StrOrPromise, *, per_minute: int, per_day: int) -> None:
         self.source, self.title = source, title
         self.per_minute = Count(
             f"updater.{source}_per_minute", gettext_lazy("Requests a minute"), per_minute, least=1

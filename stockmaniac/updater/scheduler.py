@@ -81,6 +81,13 @@ class Crew:
                 self._threads.append(thread)
         return bool(self._threads)
 
+    def do_what_is_due(self) -> None:
+        """Until nothing is left, also of what this work itself brings up."""
+        while self.tick():
+            self.wait(TICK_SECONDS)
+            if not any(thread.is_alive() for thread in self._threads):
+                self._planned = None
+
     def wait(self, seconds: float) -> None:
         """Until the workers are done, or the time is up."""
         deadline = monotonic() + seconds

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from stockmaniac.registry.preferences import Preferences
 from stockmaniac.updater.models import WorkItem
-from stockmaniac.updater.scheduler import TICK_SECONDS, Crew
+from stockmaniac.updater.scheduler import Crew
 from stockmaniac.updater.work import WORK_KINDS, WorkKind, kinds_named
 
 
@@ -33,8 +33,7 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), crew.at_work(scheduling=forever):
             if forever:
                 crew.stopping.wait()
-            while crew.tick():
-                crew.wait(TICK_SECONDS)
+            crew.do_what_is_due()
         if not forever:
             failures = [line for kind in crew.kinds for line in self._report(kind, started)]
             if failures:

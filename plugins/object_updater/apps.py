@@ -1,0 +1,11 @@
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.registry.contract import External, Group, Integrated, PluginApp, Slot
+
+
+class ObjectUpdaterApp(PluginApp):
+    name = "stockmaniac.plugins.object_updater"
+    plugins = [
+        External("object_updater", _("Updates"), group=Group.MARKET, order=450),
+        Integrated("live_prices", _("Live prices"), slots={Slot.MAIN: "live.watcher"}, order=900),
+    ]

@@ -1,0 +1,93 @@
+"""Make one security of two that are the same thing."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import ManyToOneRel, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.series import Series
+from stockmaniac.ledger import loading
+from stockmaniac.ledger.models import FormerSecurity, OwnPrices, Security, Transaction
+from stockmaniac.ledger.relisting import keep_from_listing
+from stockmaniac.ledger.writing import Edit
+from stockmaniac.registry.hooks import Hook
+
+MERGING = Hook[Callable[[Edit, Security, Security], None]]()
+"""Each is given the security that goes and the one that stays, before anything is moved.
+
+Rows that point at a security follow by themselves; of two that a constraint does not allow side by
+side, that of the remaining security stays. A plugin needs this hook only to do better.
+"""
+
+
+def merge_securities(edit: Edit, gone: Security, kept: Security) -> None:
+    """Move everything of one security to another, and remove the first."""
+    booked = Transaction.objects.filter(Q(security=gone) | Q(to_security=gone))
+    if gone.multiplier != kept.multiplier:
+        raise ValidationError(_("Their multipliers differ, so their shares do not add up."))
+    if booked.filter(Q(security=kept) | Q(to_security=kept), deleted=False).exists():
+        raise ValidationError(
+            _("A spin-off or merger leads from one to the other. Delete it first.")
+        )
+    edit.description = _("Merged %(gone)s into %(kept)s") % {"gone": gone, "kept": kept}
+    for prepare in MERGING:
+        prepare(edit, gone, kept)
+    keep_from_listing(edit, gone, kept.listing or gone.listing)
+    _move_prices(edit, gone, kept)
+    # A deleted portfolio is outside every scope, so its rows are moved without a log.
+    reachable = booked.exclude(portfolio__deleted=True).exclude(to_portfolio__deleted=True)
+    edit.change_transactions({each: _moved(each, gone, kept) for each in reachable})
+    for rows, column in _attachments(gone):
+        _move_rows(rows, column, kept)
+    FormerSecurity.objects.update_or_create(
+        pk=gone.pk, defaults={"security": kept, "symbol": gone.symbol, "isin": gone.isin}
+    )
+    edit.remove(gone)
+    kept.isin, kept.listing_id = kept.isin or gone.isin, kept.listing_id or gone.listing_id
+    kept.restating_to_confirm |= gone.restating_to_confirm
+    edit.save(kept)
+
+
+def _moved(booking: Transaction, gone: Security, kept: Security) -> Transaction:
+    moved = copy(booking)
+    if moved.security_id == gone.pk:
+        moved.security_id = kept.pk
+    if moved.to_security_id == gone.pk:
+        moved.to_security_id = kept.pk
+    return moved
+
+
+def _move_prices(edit: Edit, gone: Security, kept: Security) -> None:
+    """Where both have a price on a day, that of the remaining security stays."""
+    rates = loading.load_rates(edit.scope.owner.pk)
+    known = [row.series for row in OwnPrices.objects.filter(security=kept)]
+    for row in OwnPrices.objects.filter(security=gone):
+        prices: Series = row.series
+        for series in known:
+            prices = prices[~series.has(prices.days)]
+        converted = rates.convert(prices, gone.currency, kept.currency)
+        if len(converted) < len(prices):
+            message = _("Some prices in %(old)s have no exchange rate to %(new)s on their day.")
+            raise ValidationError(message % {"old": gone.currency, "new": kept.currency})
+        edit.set_prices(kept, converted, row.restated)
+
+
+def _attachments(security: Security) -> Iterator[tuple[QuerySet[Any], str]]:
+    for relation in Security._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel) and relation.field.model is not OwnPrices:
+            column = relation.field.name
+            yield relation.field.model._default_manager.filter(**{column: security}), column
+
+
+def _move_rows(rows: QuerySet[Any], column: str, kept: Security) -> None:
+    with suppress(IntegrityError), transaction.atomic():
+        rows.update(**{column: kept})
+        return
+    for pk in rows.values_list("pk", flat=True):
+        with suppress(IntegrityError), transaction.atomic():
+            rows.filter(pk=pk).update(**{column: kept})
