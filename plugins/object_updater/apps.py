@@ -7,5 +7,6 @@ class ObjectUpdaterApp(PluginApp):
     name = "stockmaniac.plugins.object_updater"
     plugins = [
         External("object_updater", _("Updates"), group=Group.MARKET, order=450),
+        External("workers", _("Workers"), group=Group.SETUP, order=800, admins_only=True),
         Integrated("live_prices", _("Live prices"), slots={Slot.MAIN: "live.watcher"}, order=900),
     ]

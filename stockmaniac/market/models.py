@@ -32,6 +32,7 @@ class Listing(models.Model):
 
     history_time = models.DateTimeField(null=True)  # of the last fetch of closes and events
     splits_known = models.DateField(null=True)  # through this trading day
+    jump_time = models.DateTimeField(null=True)  # since when a quote has waited for the splits
 
     quote_stamp = models.BigIntegerField(default=new_stamp)
     history_stamp = models.BigIntegerField(default=new_stamp)

@@ -1,7 +1,7 @@
 """The background work for listings: latest quotes in rounds, and the history after each close."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import chain, groupby
 from operator import attrgetter
 
@@ -33,8 +33,6 @@ QUOTES, HISTORY, PROFILES = "quotes", "history", "profiles"
 QUOTE_MINUTES = Count(
     "updater.quote_minutes", gettext_lazy("Minutes between quotes"), 15, least=1, most=1440
 )
-# A history this fresh is not asked for again, even if it lags behind the quotes.
-_JUST_FETCHED = timedelta(minutes=5)
 
 
 def work_key(source: str, listing_id: int) -> str:
@@ -105,7 +103,7 @@ def _take_quotes(keys: Sequence[str], quotes: Mapping[str, Quote]) -> dict[str, 
 def _take_quote(listing: Listing, quote: Quote | None, now: datetime, every: timedelta) -> Outcome:
     if quote is None:
         return UnknownSymbolError(source_named(listing.source)).outcome
-    if _may_have_split(listing, quote, now):
+    if _waits_for_splits(listing, quote, now):
         return _after_history(listing)
     # The hours may be those of a short day, so the source's word on an open market beats them.
     due = next_round(now, every) if quote.is_trading else listing.hours.next_poll(now, every)
@@ -117,16 +115,19 @@ def _take_quote(listing: Listing, quote: Quote | None, now: datetime, every: tim
     return Outcome(error=fault, due=due)
 
 
-def _may_have_split(listing: Listing, quote: Quote, now: datetime) -> bool:
-    is_unchecked = not listing.splits_known or listing.splits_known < quote.day
-    is_stale = not listing.history_time or now - listing.history_time > _JUST_FETCHED
-    return bool(
-        is_unchecked
-        and is_stale
-        and listing.price
-        and quote.price > 0
-        and screening.is_split_sized(quote.price, listing.price)
+def _waits_for_splits(listing: Listing, quote: Quote, now: datetime) -> bool:
+    """A jump on a day whose splits are not known waits for the history, but only once."""
+    has_waited = (
+        listing.jump_time and listing.history_time and listing.history_time > listing.jump_time
     )
+    is_jump = (
+        listing.price and quote.price > 0 and screening.is_split_sized(quote.price, listing.price)
+    )
+    waits = bool(is_jump and not has_waited and quote.day > (listing.splits_known or date.min))
+    if waits or listing.jump_time:
+        listing.jump_time = now if waits else None
+        listing.save(update_fields=["jump_time"])
+    return waits
 
 
 def _after_history(listing: Listing) -> Outcome:

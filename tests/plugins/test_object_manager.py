@@ -14,16 +14,38 @@ def details(app, book):
     return app.get("/object_manager/").click("^X$")
 
 
-def test_a_security_is_renamed_and_linked(book, details, market, update):
-    market.add("EXA.DE", {date(2024, 3, 5): 30}, currency="EUR")
-    send(details, "security_form", name="Example", isin="de0005190003", quoted_as="exa.de")
-    update("quotes")
-    has(book.held(security="DE0005190003"), name="Example", value="300.00")
+def test_a_security_is_renamed(book, details):
+    send(details, "security_form", name="Example", isin="de0005190003")
+    has(book.held(security="DE0005190003"), name="Example")
+
+
+def test_a_listing_is_found_and_added(app, book, market):
+    market.add("EXA.L", {date(2024, 3, 5): 30}, name="Example plc", currency="GBp")
+    page = app.get("/object_manager/add/?q=example")
+    assert errors(send(page, "add_form")) == {"": "Choose which one you mean."}
+    send(page, "add_form", choice="yahoo:EXA.L")
+    security = book.security("EXA.L")
+    assert (security.currency, security.listing.symbol) == ("GBP", "EXA.L")
+
+
+def test_an_unlisted_asset_is_added(app, book, market):
+    page = send(app.get("/object_manager/add/?q=Flat"), "add_form", currency="CHF").follow()
+    assert "Price, in CHF" in page.text
+    assert book.security("FLAT").listing is None
+
+
+def test_a_total_value_becomes_the_price(book, details):
+    book.enter("2024-03-05 buy symbol=X quantity=20 price=20 portfolio=Other")
+    page = details.click("Own prices")
+    assert list(errors(send(page, "point_form", day="2024-03-01", total="1000"))) == ["total"]
+    send(page, "point_form", day="2024-04-02", total="1000")
+    has(book.holdings(security="X"), value="1000.00")
+    assert list(errors(send(page, "point_form", price="1"))) == ["price"]
 
 
 @pytest.mark.parametrize(
     ("field", "value"),
-    [("symbol", "y"), ("isin", "123"), ("multiplier", "0"), ("quoted_as", "../x")],
+    [("symbol", "y"), ("isin", "123"), ("multiplier", "0")],
 )
 def test_bad_details_are_named(details, field, value):
     assert list(errors(send(details, "security_form", **{field: value}))) == [field]
@@ -33,13 +55,14 @@ def test_an_own_price_is_set_and_removed(book, details):
     page = send(details.click("Own prices"), "point_form", day="2024-04-02", price="25").follow()
     assert rows(page, "table") == [["2 Apr 2024", "25.00 EUR", "Remove"]]
     has(book.held(security="X"), value="250.00")
-    page.forms[2].submit("remove")
+    next(form for form in page.forms.values() if "remove" in form.fields).submit("remove")
     has(book.held(security="X"), value="200.00")
 
 
 def test_the_remedy_for_a_missing_price(app, book):
     book.enter("2024-03-04 deliver_in symbol=X quantity=10 price=1")
-    assert send(app.get("/").click("Enter a price"), "point_form", price="3").location == "/"
+    place = f"/?portfolio={book.portfolio().pk}&day=2024-05-06"
+    assert send(app.get(place).click("Enter a price"), "point_form", price="3").location == place
     has(book.holdings(), value="30.00", complete=True)
 
 

@@ -2,12 +2,10 @@
 
 from collections import Counter
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.plugins.object_updater.times import moment
@@ -20,8 +18,6 @@ from stockmaniac.updater.work import WORK_KINDS
 
 def workers(request: Request) -> HttpResponse:
     """Only counts: the keys would tell what others hold."""
-    if not request.user.is_admin:
-        raise PermissionDenied(_("Only admins see the workers."))
     living = Worker.objects.filter(lease__gt=timezone.now()).order_by("started")
     limits = Preferences()
     context = {
