@@ -101,6 +101,7 @@ def test_a_split_that_the_source_has_half_done(holder, market, update, closes, s
     assert held_back()[THU] == "rewritten"
     market.add("X", right | {THU: 43, FRI: 11}, currency="EUR", splits={FRI: (4, 1)})
     update("quotes")
+    next_round(market)
     assert (closes_of(), held_back(), errors()) == (right | {THU: 43, FRI: 11}, {}, set())
 
 
