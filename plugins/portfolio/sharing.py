@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounts.confirming import asks_password
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Portfolio, Share
@@ -41,6 +42,7 @@ class ShareForm(forms.Form):
         )[0]
 
 
+@asks_password
 def share_portfolio(request: Request, pk: int) -> HttpResponse:
     portfolio = get_object_or_404(Scope.of(request.user).portfolios(), pk=pk)
     place, form = Place.of(request), ShareForm(request, portfolio)

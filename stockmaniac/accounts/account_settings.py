@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounting.entries import CostMethod
 from stockmaniac.notation.currencies import currency_choices
 from stockmaniac.notation.numbers import NUMBER_FORMATS
+from stockmaniac.registry.installation import SettingGroup
 from stockmaniac.registry.setting_types import Choices, Count, Select
 from stockmaniac.registry.themes import installed_themes
 
@@ -61,12 +62,15 @@ COST_METHOD = Select(
 )
 ROWS_A_PAGE = Count("account.rows_a_page", _("Rows a page"), 25, least=5, most=500)
 
-ACCOUNT_SETTINGS = (
-    BASE_CURRENCY,
-    LANGUAGE,
-    NUMBER_FORMAT,
-    TIME_ZONE,
-    THEME,
-    COST_METHOD,
-    ROWS_A_PAGE,
+ACCOUNT_SETTINGS = SettingGroup(
+    _("General"),
+    (
+        BASE_CURRENCY,
+        LANGUAGE,
+        NUMBER_FORMAT,
+        TIME_ZONE,
+        THEME,
+        COST_METHOD,
+        ROWS_A_PAGE,
+    ),
 )

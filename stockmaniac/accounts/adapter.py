@@ -3,12 +3,26 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from django.http import HttpRequest
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounts.models import User
+
+# The next page shows these well enough.
+_EVIDENT = frozenset(
+    {"account/messages/logged_in.txt", "mfa/messages/recovery_codes_generated.txt"}
+)
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
+        messages.error(request, _("This account is disabled. An admin can enable it."))
+        return redirect("account_login")
 
     def add_message(
         self,
@@ -18,6 +32,5 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         *args: Any,
         **kwargs: Any,
     ) -> None:
-        # The next page shows well enough that one has signed in.
-        if message_template != "account/messages/logged_in.txt":
+        if message_template not in _EVIDENT:
             super().add_message(request, level, message_template, *args, **kwargs)

@@ -1,8 +1,12 @@
-"""The base of commands that act for one user."""
+"""What the commands that act for one user share."""
 
+import os
+import sys
 from argparse import ArgumentParser
+from getpass import getpass
 from typing import Any
 
+from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
@@ -18,11 +22,7 @@ class UserCommand(BaseCommand):
         parser.add_argument("--user", required=True, metavar="NAME")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        name = options.pop("user")
-        try:
-            user = User.objects.get_by_natural_key(name)
-        except User.DoesNotExist:
-            raise CommandError(f"There is no user {name!r}. `adduser` creates one.") from None
+        user = user_named(options.pop("user"))
         try:
             self.handle_for(user, **options)
         except ValidationError as error:
@@ -30,3 +30,29 @@ class UserCommand(BaseCommand):
 
     def handle_for(self, user: User, **options: Any) -> None:
         raise NotImplementedError
+
+
+def user_named(name: str) -> User:
+    try:
+        return User.objects.get_by_natural_key(name)
+    except User.DoesNotExist:
+        raise CommandError(f"There is no user {name!r}. `adduser` creates one.") from None
+
+
+def new_password() -> str:
+    """From STOCKMANIAC_PASSWORD, or else from a prompt."""
+    password = os.environ.get("STOCKMANIAC_PASSWORD") or _ask_password()
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise CommandError(" ".join(error.messages)) from None
+    return password
+
+
+def _ask_password() -> str:
+    if not sys.stdin.isatty():
+        raise CommandError("There is no terminal to ask for a password. Set STOCKMANIAC_PASSWORD.")
+    password = getpass("Password: ")
+    if password != getpass("The same again: "):
+        raise CommandError("The two passwords differ.")
+    return password

@@ -5,20 +5,16 @@ from typing import Any
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.numbers import get_decimal_symbol, get_group_symbol
-from django import forms
 from django.contrib.auth import login
-from django.contrib.auth.forms import UsernameField
-from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.utils.translation import gettext_lazy as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from stockmaniac.accounts.account_settings import BASE_CURRENCY, NUMBER_FORMAT, TIME_ZONE
+from stockmaniac.accounts.forms import NewAccountForm
 from stockmaniac.accounts.models import User
 from stockmaniac.notation.currencies import currency_of
 from stockmaniac.registry.preferences import Preferences
@@ -26,18 +22,7 @@ from stockmaniac.registry.preferences import Preferences
 ASKED = {"base_currency": BASE_CURRENCY, "number_format": NUMBER_FORMAT, "time_zone": TIME_ZONE}
 
 
-class FirstAdminForm(forms.Form):
-    username = UsernameField(
-        label=_("User name"), max_length=150, validators=[UnicodeUsernameValidator()]
-    )
-    password = forms.CharField(
-        label=_("Password"),
-        help_text=_("At least 8 characters."),
-        strip=False,
-        validators=[validate_password],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
-    )
-
+class FirstAdminForm(NewAccountForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields.update({name: setting.form_field() for name, setting in ASKED.items()})

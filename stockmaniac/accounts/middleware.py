@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone, translation
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
@@ -16,9 +17,20 @@ from stockmaniac.accounts.privacy import PRIVACY_COOKIE
 from stockmaniac.notation import display
 from stockmaniac.notation.numbers import NUMBER_FORMATS
 from stockmaniac.registry.catalog import catalog
+from stockmaniac.registry.contract import Plugin
 from stockmaniac.registry.preferences import Preferences
 
-PUBLIC_VIEWS = frozenset({"account_login", "first_admin", "healthz"})
+PUBLIC_VIEWS = frozenset(
+    {
+        "account_login",
+        "first_admin",
+        "healthz",
+        "mfa_authenticate",
+        "openid_connect_callback",
+        "openid_connect_login",
+    }
+)
+_WITH_A_RESET_PASSWORD = frozenset({"account_logout", "account_password", "privacy"})
 
 
 class Request(HttpRequest):
@@ -26,6 +38,15 @@ class Request(HttpRequest):
 
     user: User
     preferences: Preferences
+
+
+def refusal(plugin: Plugin) -> PermissionDenied:
+    """The 403 for someone who may not use the plugin."""
+    if any(plugin.name == each.name for each in catalog.grantable):
+        message = _("Your account may not use “%(plugin)s”. An admin can grant it.")
+    else:
+        message = _("Your account may not use “%(plugin)s”. It is for admins only.")
+    return PermissionDenied(message % {"plugin": plugin.title})
 
 
 class AccessMiddleware:
@@ -46,10 +67,11 @@ class AccessMiddleware:
             return None
         if not isinstance(request.user, User):
             return redirect_to_login(request.get_full_path())
+        if request.user.must_change_password and match.view_name not in _WITH_A_RESET_PASSWORD:
+            return redirect("account_password")
         plugin = catalog.plugins.get(match.namespaces[0]) if match.namespaces else None
         if plugin and plugin.name not in request.user.permitted:
-            message = _("Your account may not use “%(plugin)s”. An admin can grant it.")
-            raise PermissionDenied(message % {"plugin": plugin.title})
+            raise refusal(plugin)
         return None
 
 

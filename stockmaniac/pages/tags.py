@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from stockmaniac.accounts.account_settings import THEME
+from stockmaniac.accounts.acl import undecided_plugins
 from stockmaniac.notation import display
 from stockmaniac.registry import bars
 from stockmaniac.registry.themes import installed_themes
@@ -55,6 +56,12 @@ def number_marks() -> str:
 
 
 register.simple_tag(display.hides_amounts)
+register.simple_tag(undecided_plugins)
+
+
+@register.simple_tag
+def single_sign_on_name() -> str:
+    return str(settings.OIDC_NAME)
 
 
 @register.simple_tag

@@ -26,7 +26,7 @@ from stockmaniac.registry.discovery import blaming
 
 P = TypeVar("P", bound=Plugin)
 
-RESERVED_NAMES = frozenset({"account", "healthz", "login", "logout", "setup", "static"})
+RESERVED_NAMES = frozenset({"account", "acl", "healthz", "login", "logout", "setup", "static"})
 
 
 @dataclass
@@ -63,6 +63,16 @@ class Catalog:
     def under_acl(self) -> list[Plugin]:
         """The plugins that need a grant."""
         return [plugin for plugin in self.plugins.values() if plugin.under_acl]
+
+    @cached_property
+    def grantable(self) -> list[Plugin]:
+        """Those of them that a grant opens."""
+        return [each for each in self.under_acl if not getattr(each, "admins_only", False)]
+
+    @cached_property
+    def with_settings(self) -> list[Plugin]:
+        """The plugins that declare any."""
+        return [plugin for plugin in self.plugins.values() if plugin.settings]
 
     def panels(self, slot: Slot) -> list[tuple[Integrated, Callable[..., Any]]]:
         """The integrated plugins that fill a slot, each with its function."""

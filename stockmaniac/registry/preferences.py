@@ -44,6 +44,10 @@ class Preferences:
             return setting.default
         return self._stored_or(None, setting, setting.default)
 
+    def is_changed(self, setting: Setting[T]) -> bool:
+        """Whether it has a value of its own, and so does not follow the default."""
+        return (self._user_id, setting.key) in self._stored
+
     def reset(self, setting: Setting[T]) -> None:
         """Follow the default again."""
         self._stored.pop((self._user_id, setting.key), None)

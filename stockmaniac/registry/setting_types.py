@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeGuard, TypeVar
 
 from django import forms
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 T = TypeVar("T")
@@ -30,6 +31,9 @@ class Setting(ABC, Generic[T]):
     @abstractmethod
     def _field(self, **common: Any) -> forms.Field: ...
 
+    def in_words(self, value: T) -> str:
+        return str(value)
+
     def form_field(self) -> forms.Field:
         """A field whose cleaned value this setting accepts."""
         return self._field(label=self.label, help_text=self.help)
@@ -48,6 +52,9 @@ class Text(Setting[str]):
 class Flag(Setting[bool]):
     def accepts(self, value: object) -> TypeGuard[bool]:
         return isinstance(value, bool)
+
+    def in_words(self, value: bool) -> str:  # noqa: FBT001 - it is the value, not an option
+        return _("on") if value else _("off")
 
     def _field(self, **common: Any) -> forms.Field:
         return forms.BooleanField(required=False, **common)
@@ -74,8 +81,13 @@ class Select(Setting[str]):
     choices: Choices | Callable[[], Choices]
 
     def accepts(self, value: object) -> TypeGuard[str]:
-        choices = self.choices() if callable(self.choices) else self.choices
-        return any(value == choice for choice, _label in choices)
+        return any(value == choice for choice, _label in self._choices())
+
+    def in_words(self, value: str) -> str:
+        return str(dict(self._choices())[value])
+
+    def _choices(self) -> Choices:
+        return self.choices() if callable(self.choices) else self.choices
 
     def _field(self, **common: Any) -> forms.Field:
         return forms.ChoiceField(choices=self.choices, **common)
@@ -87,6 +99,9 @@ class Lines(Setting[Sequence[str]]):
 
     def accepts(self, value: object) -> TypeGuard[Sequence[str]]:
         return isinstance(value, list | tuple) and all(isinstance(line, str) for line in value)
+
+    def in_words(self, value: Sequence[str]) -> str:
+        return ", ".join(value)
 
     def _field(self, **common: Any) -> forms.Field:
         return _LinesField(required=False, max_length=LONGEST_TEXT, **common)

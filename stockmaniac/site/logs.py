@@ -1,5 +1,7 @@
 """Where the log goes, and how much of it."""
 
+import re
+from logging import LogRecord
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,7 +27,14 @@ def logging_configuration(target: str, level: str) -> dict[str, Any]:
             "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
             "syslog": {"format": "stockmaniac[%(process)d]: %(name)s: %(message)s"},
         },
-        "handlers": {"log": {"formatter": "plain", "level": level.upper(), **handler}},
+        "handlers": {
+            "log": {
+                "formatter": "plain",
+                "level": level.upper(),
+                "filters": [_without_setup_token],
+                **handler,
+            }
+        },
         # Libraries stay at warnings: below that they would log addresses with users' keys in them.
         "root": {"handlers": ["log"], "level": "WARNING"},
         "loggers": {
@@ -36,6 +45,12 @@ def logging_configuration(target: str, level: str) -> dict[str, Any]:
             "yfinance": {"level": "CRITICAL"},  # its failures are kept with the work items
         },
     }
+
+
+def _without_setup_token(record: LogRecord) -> bool:
+    """Django logs the path of a failed request, and the first admin's path is a secret."""
+    record.msg, record.args = re.sub(r"/setup/\w+", "/setup/...", record.getMessage()), ()
+    return True
 
 
 def _handler(target: str) -> dict[str, Any]:

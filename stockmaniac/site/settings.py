@@ -1,5 +1,6 @@
 """Django's settings. What an admin may change comes from the environment or a `.env` file."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from csp.constants import NONE, SELF
 from django.contrib.messages import constants as messages
 
 from stockmaniac.registry.discovery import find_apps
+from stockmaniac.site.addresses import LOOPBACK, public_url, web_address
 from stockmaniac.site.data_folder import secret_key
 from stockmaniac.site.logs import logging_configuration
 
@@ -37,7 +39,6 @@ THEMES_DIR = _resources / "themes"
 
 DEBUG = False
 SECRET_KEY = secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "stockmaniac.site.urls"
 
 INSTALLED_APPS = [
@@ -54,15 +55,17 @@ INSTALLED_APPS = [
     *find_apps(),
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
 ]
 
 MIDDLEWARE = [
+    "stockmaniac.site.hosts.known_hosts_only",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -90,13 +93,30 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         # A transaction that reads before it writes would otherwise fail instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that login throttling holds across processes and restarts.
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # when it is full, it forgets failed attempts
+    }
 }
+
+# The public address, and what follows from it
+
+PUBLIC_URL = None if DEMO else public_url(env.str("STOCKMANIAC_URL", ""))
+TRUSTED_PROXY = env.str("STOCKMANIAC_PROXY", "127.0.0.1" if PUBLIC_URL else "")
+# Without one, site.hosts admits the names of a local network, which no list can cover.
+ALLOWED_HOSTS = [PUBLIC_URL.host, *LOOPBACK] if PUBLIC_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.origin] if PUBLIC_URL else []
+if PUBLIC_URL and PUBLIC_URL.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# HSTS for subdomains, and preloading, would bind sites that are not ours.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Signing in
 
@@ -111,9 +131,33 @@ LOGIN_REDIRECT_URL = "main"
 ACCOUNT_ADAPTER = "stockmaniac.accounts.adapter.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {"login_failed": "10/m/ip,5/5m/key,30/6h/key"}
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+ACCOUNT_REAUTHENTICATION_TIMEOUT = 600
+MFA_TOTP_ISSUER = "StockManiac"
+MFA_TOTP_TOLERANCE = 1  # a phone's clock may be half a minute off
+SESSION_ENGINE = "stockmaniac.accounts.logins"
 # Cookies ignore the port, so the demo needs a name of its own beside the real thing.
 SESSION_COOKIE_NAME = "stockmaniac_demo" if DEMO else "stockmaniac"
 CSRF_FAILURE_VIEW = "stockmaniac.pages.errors.expired_form"
+
+OIDC_ISSUER = "" if DEMO else env.str("STOCKMANIAC_OIDC_ISSUER", "").rstrip("/")
+OIDC_ORIGIN = OIDC_ISSUER and web_address("STOCKMANIAC_OIDC_ISSUER", OIDC_ISSUER).origin
+OIDC_NAME = OIDC_ISSUER and env.str("STOCKMANIAC_OIDC_NAME", OIDC_ORIGIN.partition("//")[2])
+# Links are kept under this, since another issuer may give the same ids to other people.
+OIDC_ID = sha256(OIDC_ISSUER.encode()).hexdigest()[:16]
+SOCIALACCOUNT_ADAPTER = "stockmaniac.accounts.single_sign_on.Adapter"
+SOCIALACCOUNT_REAUTHENTICATION_REQUIRED = True
+if OIDC_ISSUER:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    _provider = {
+        "provider_id": OIDC_ID,
+        "name": OIDC_NAME,
+        "client_id": env.str("STOCKMANIAC_OIDC_CLIENT_ID"),
+        "secret": env.str("STOCKMANIAC_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True, "scope": ["openid"]},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

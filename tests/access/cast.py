@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
 from django.db import connection, models, transaction
 from django.test import Client
 
-from stockmaniac.accounts.models import User
+from stockmaniac.accounts.models import Event, User
 from stockmaniac.ledger.models import OwnPrices, OwnRates, Portfolio, Security, Share, Transaction
 from tests.access.objects import Spot, suppliers
 from tests.support.books import Book
@@ -48,13 +50,18 @@ class Cast:
             self.shared.portfolio.shares.create(guest=self.users[name], may_write=name != "reader")
         self._client = Client()
         self._cookies = {name: _signed_in(user) for name, user in self.users.items()}
+        TOTP.activate(owner, "A" * 32)
+        RecoveryCodes.activate(owner)
         self._before = self._state()
+
+    def client_of(self, role):
+        self._client.cookies.clear()
+        self._client.cookies.load(self._cookies.get(role, {}))
+        return self._client
 
     def ask(self, role, url, data=None):
         """A GET, or with data a POST. Whatever it changes is noted and rolled back."""
-        self._client.cookies.clear()
-        self._client.cookies.load(self._cookies.get(role, {}))
-        statements = []
+        client, statements = self.client_of(role), []
 
         def note(execute, sql, *arguments):
             statements.append(sql)
@@ -62,7 +69,7 @@ class Cast:
 
         with transaction.atomic():
             with connection.execute_wrapper(note):
-                response = self._client.get(url) if data is None else self._client.post(url, data)
+                response = client.get(url) if data is None else client.post(url, data)
                 body = response.getvalue().decode(errors="replace")
             answer = Answer(
                 response.status_code, response.get("Location", ""), f"{body}{response.headers}"
@@ -74,8 +81,8 @@ class Cast:
 
     def _state(self):
         owner = self.users["owner"]
-        # A guest may leave, and an admin manages accounts: neither is a change to the book.
-        book = _rows_under(User.objects.filter(pk=owner.pk), skip=(Share,))
+        # A guest may leave, and anyone may try a name at the login.
+        book = _rows_under(User.objects.filter(pk=owner.pk), skip=(Share, Event))
         beyond = [
             _rows_under(Portfolio.objects.filter(pk=self.private.portfolio.pk)),
             _rows_under(Security.objects.filter(pk=self.private.security.pk)),
@@ -123,13 +130,13 @@ def _furnish(spot):
 def _signed_in(user):
     client = Client()
     client.post("/login/", {"login": user.username, "password": PASSWORD})
-    client.get("/")
+    client.post("/account/confirm/", {"password": PASSWORD})
     return {name: cookie.value for name, cookie in client.cookies.items()}
 
 
 def _may_change_records(sql):
     is_write = sql.lstrip().upper().startswith(("INSERT", "UPDATE", "DELETE"))
-    return is_write and "django_session" not in sql
+    return is_write and '"accounts_login"' not in sql
 
 
 def _rows(rows):

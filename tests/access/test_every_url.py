@@ -8,17 +8,25 @@ from urllib.parse import urlencode
 
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
-from django.db import transaction
+from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from stockmaniac.accounts.models import User
 from stockmaniac.registry.catalog import catalog
 from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
 from tests.access.objects import suppliers
 
 pytestmark = pytest.mark.django_db
 
-PUBLIC = {"account_login", "first_admin", "healthz"}
-NOT_FOR_THE_OWNER = {"first_admin", "portfolio:leave"}
+PUBLIC = {
+    "account_login",
+    "first_admin",
+    "healthz",
+    "mfa_authenticate",
+    "openid_connect_login",
+    "openid_connect_callback",
+}
+NOT_FOR_THE_OWNER = {"first_admin", "portfolio:leave", "account_link", "openid_connect_callback"}
 STRANGERS, GUESTS = ("other", "admin"), ("reader", "writer")
 
 
@@ -172,3 +180,17 @@ def test_a_denied_plugin_is_linked_from_no_page(cast):
         targets = {x.get("href") or x.get("action") or x["hx-get"] for x in links}
         denied = tuple(f"/{plugin.name}/" for plugin in catalog.under_acl)
         assert not [target for target in targets if target.startswith(denied)], route
+
+
+def test_deleted_accounts_leave_nothing_behind(cast):
+    for name in ("writer", "owner"):
+        url = reverse("user_manager:delete", args=[cast.users[name].pk])
+        cast.client_of("admin").post(url, {"name": name})
+    assert not User.objects.filter(username__in=["writer", "owner"]).exists()
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'SELECT * FROM "{table}"')
+            content = repr(cursor.fetchall()).lower()
+            assert SHARED not in content, table
+            assert PRIVATE not in content, table

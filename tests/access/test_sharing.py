@@ -5,6 +5,7 @@ import pytest
 from stockmaniac.accounts.models import AclRecord, User
 from stockmaniac.ledger.models import Changeset, OwnPrices, Share, Transaction
 from stockmaniac.ledger.scope import Scope
+from tests.access.steps import confirmed
 from tests.support.books import Book
 from tests.support.pages import errors, figure, rows, send, text
 
@@ -34,7 +35,7 @@ def position(book, club):
 
 
 def test_the_owner_shares_changes_the_access_and_takes_it_back(app, club, outsider, visit):
-    page = app.get(f"/?portfolio={club.pk}").click("Sharing")
+    page = confirmed(app.get(f"/?portfolio={club.pk}").click("Sharing"))
     guest = visit(outsider)
     guest.get(f"/?portfolio={club.pk}", status=404)
     page = send(page, "share_form", guest="OUTSIDER").follow()
@@ -48,12 +49,12 @@ def test_the_owner_shares_changes_the_access_and_takes_it_back(app, club, outsid
 
 @pytest.mark.parametrize(("name", "cause"), [("nobody", "no account"), ("owner", "your own")])
 def test_a_guest_must_be_another_account(app, club, name, cause):
-    page = send(app.get(f"/portfolio/{club.pk}/sharing/"), "share_form", guest=name)
+    page = send(confirmed(app.get(f"/portfolio/{club.pk}/sharing/")), "share_form", guest=name)
     assert cause in errors(page)["guest"]
 
 
 def test_a_guest_can_leave_but_not_share_on(guest, club):
-    guest.get(f"/portfolio/{club.pk}/sharing/?portfolio={club.pk}", status=404)
+    confirmed(guest.get(f"/portfolio/{club.pk}/sharing/?portfolio={club.pk}"), status=404)
     send(guest.get(f"/?portfolio={club.pk}").click("Leave this"), "leave_form")
     assert not Share.objects.exists()
 

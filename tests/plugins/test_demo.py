@@ -10,7 +10,7 @@ def test_the_household_is_sound_and_asks_nobody(settings, market):
     settings.DEMO = True
     for _ in range(2):
         command("fill_demo")
-    book = Book(User.objects.get())
+    book = Book(User.objects.get(username="demo"))
     holdings = book.holdings()
     assert len({each["portfolio"] for each in holdings["positions"]}) == 3
     assert {each["price_currency"] for each in holdings["positions"]} == {

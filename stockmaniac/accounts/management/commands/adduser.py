@@ -1,16 +1,13 @@
-import os
-import sys
 from argparse import ArgumentParser
-from getpass import getpass
 from typing import Any
 
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
 from stockmaniac.accounts.account_settings import BASE_CURRENCY
-from stockmaniac.accounts.models import User
+from stockmaniac.accounts.administration import COMMAND_LINE
+from stockmaniac.accounts.commands import new_password
 
 
 class Command(BaseCommand):
@@ -29,11 +26,10 @@ class Command(BaseCommand):
         currency = options["currency"]
         if currency and not BASE_CURRENCY.accepts(currency):
             raise CommandError(f"{currency!r} is not the code of a currency in use, such as EUR.")
-        password = os.environ.get("STOCKMANIAC_PASSWORD") or _ask_password()
+        password = new_password()
         try:
-            validate_password(password)
             with transaction.atomic():
-                user = User.objects.add(
+                user = COMMAND_LINE.add(
                     options["name"],
                     password,
                     admin=options["admin"],
@@ -44,12 +40,3 @@ class Command(BaseCommand):
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         self.stdout.write(f"{user.username} can sign in now.")
-
-
-def _ask_password() -> str:
-    if not sys.stdin.isatty():
-        raise CommandError("There is no terminal to ask for a password. Set STOCKMANIAC_PASSWORD.")
-    password = getpass("Password: ")
-    if password != getpass("The same again: "):
-        raise CommandError("The two passwords differ.")
-    return password

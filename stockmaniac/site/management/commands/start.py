@@ -1,5 +1,6 @@
 import gc
 import signal
+import socket
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -13,6 +14,7 @@ from stockmaniac.accounts.first_admin import first_admin_path
 from stockmaniac.updater import scheduler
 
 THREADS = 8
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # noqa: S104 - only if asked for
 
 
 class Command(BaseCommand):
@@ -26,7 +28,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         try:
-            server = create_server(get_wsgi_application(), host=host, port=port, threads=THREADS)
+            server = create_server(
+                get_wsgi_application(), host=host, port=port, threads=THREADS, **_proxy_options()
+            )
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
         if settings.DEMO:
@@ -38,13 +42,32 @@ class Command(BaseCommand):
             server.run()
 
     def _announce(self, host: str, port: int) -> None:
-        address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        self.stdout.write(f"StockManiac is at {address}/ and keeps its data in {settings.DATA_DIR}")
+        first, *others = addresses = _addresses(host, port)
+        self.stdout.write(f"StockManiac is at {first}/ and keeps its data in {settings.DATA_DIR}")
+        for address in others:
+            self.stdout.write(f"Other devices reach it at {address}/")
         if path := first_admin_path():
-            self.stdout.write(
-                f"Open this link to create the first account:\n\n    {address}{path}\n"
-            )
+            usable = others if settings.PUBLIC_URL else addresses
+            links = "".join(f"    {address}{path}\n" for address in usable)
+            self.stdout.write(f"Open this link to create the first account:\n\n{links}")
         self.stdout.flush()
+
+
+def _addresses(host: str, port: int) -> list[str]:
+    names = [_EVERYWHERE[host], socket.gethostname()] if host in _EVERYWHERE else [host]
+    direct = [f"http://{f'[{name}]' if ':' in name else name}:{port}" for name in names]
+    return [direct[0], settings.PUBLIC_URL.origin] if settings.PUBLIC_URL else direct
+
+
+def _proxy_options() -> dict[str, object]:
+    """Only the proxy is believed about a visitor's address, which throttling goes by."""
+    options: dict[str, object] = {}
+    if settings.PUBLIC_URL:
+        options["url_scheme"] = settings.PUBLIC_URL.scheme  # unless the proxy says otherwise
+    if settings.TRUSTED_PROXY:
+        options["trusted_proxy"] = settings.TRUSTED_PROXY
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    return options
 
 
 def _tune_interpreter() -> None:

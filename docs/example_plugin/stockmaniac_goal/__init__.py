@@ -1,0 +1,1 @@
+"""How far the portfolios are from a savings goal."""

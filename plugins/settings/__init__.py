@@ -1,0 +1,1 @@
+"""One page for the settings of the account and of every plugin."""

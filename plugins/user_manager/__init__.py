@@ -1,0 +1,1 @@
+"""For admins: accounts, their grants, the defaults, and the log."""
