@@ -19,7 +19,7 @@ def offered_password_field(label: Any) -> forms.CharField:
     return new_password_field(
         label,
         initial=generated_password,
-        help_text=_("Take this one or type another. Copy it now: it is not shown again."),
+        help_text=_("Or type another. Copy it now: it is not shown again."),
         widget=forms.TextInput({"autocomplete": "off", "spellcheck": "false", "class": "secret"}),
     )
 

@@ -16,7 +16,7 @@ from stockmaniac.registry.catalog import catalog
 from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
 from tests.access.objects import suppliers
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("market")]
 
 PUBLIC = {
     "account_login",
