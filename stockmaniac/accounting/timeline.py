@@ -1,7 +1,7 @@
 """A selection's value and flows for every day, as floats: the input of charts and returns."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -13,7 +13,7 @@ import numpy as np
 
 from stockmaniac.accounting.entries import TRADES, Kind
 from stockmaniac.accounting.flows import Flow, flows, postings_in
-from stockmaniac.accounting.records import Balance, Posting, Selection, Step
+from stockmaniac.accounting.records import Balance, Position, Posting, Selection, Step
 from stockmaniac.accounting.series import Flags, Floats, Series
 from stockmaniac.accounting.valuation import Valuation
 
@@ -50,6 +50,7 @@ class Timeline:
         self.values_by_portfolio: dict[int, Floats] = {
             pk: self._zeros() for pk in selection.portfolios
         }
+        self.securities_by_currency: dict[str, Floats] = defaultdict(self._zeros)
         self.holds_securities: Flags = np.zeros(self._length, bool)
         self.lacks_rate: Flags = np.zeros(self._length, bool)
         self._overdrafts: dict[int, Floats] = defaultdict(self._zeros)
@@ -127,22 +128,32 @@ class Timeline:
         tracks_cash = self.valuation.terms.portfolios[posting.portfolio].tracks_cash
         return tracks_cash and bool(posting.capital)
 
-    def _add_securities(self) -> None:
-        by_currency: dict[tuple[int, str], Floats] = defaultdict(self._zeros)
+    def local_values(self) -> Iterator[tuple[Position, Floats, Floats]]:
+        """Each position's daily quantity and value in its own currency. Nothing keeps them."""
         by_security = attrgetter("security")
         positions = sorted(self.valuation.positions(self.selection), key=by_security)
         for security, group in groupby(positions, by_security):
-            currency, multiplier = self.valuation.terms.securities[security]
             prices = self.valuation.prices(security).daily(*self._span)
-            if multiplier != 1:
+            if (multiplier := self.valuation.terms.securities[security].multiplier) != 1:
                 prices *= float(multiplier)
             for position in group:
                 quantities = self._carried_forward(position.steps)
-                self.holds_securities |= quantities != 0
-                quantities *= prices
-                by_currency[position.portfolio, currency] += quantities
+                yield position, quantities, quantities * prices
+
+    def rates(self, currency: str) -> Floats:
+        """Each day's rate into the base currency; 0 before there is any."""
+        terms = self.valuation.terms
+        return terms.rates.series(currency, terms.base).daily(*self._span, before=0)
+
+    def _add_securities(self) -> None:
+        by_currency: dict[tuple[int, str], Floats] = defaultdict(self._zeros)
+        for position, quantities, values in self.local_values():
+            self.holds_securities |= quantities != 0
+            currency = self.valuation.terms.securities[position.security].currency
+            by_currency[position.portfolio, currency] += values
         for (portfolio, currency), amounts in by_currency.items():
             self.values_by_portfolio[portfolio] += self._in_base(amounts, currency)
+            self.securities_by_currency[currency] += amounts
 
     def _add_cash(self) -> None:
         for (portfolio, currency), account in self.valuation.book.accounts.items():
@@ -153,8 +164,7 @@ class Timeline:
                     self._overdrafts[portfolio] -= cash.clip(max=0)
 
     def _in_base(self, amounts: Floats, currency: str) -> Floats:
-        terms = self.valuation.terms
-        rates = terms.rates.series(currency, terms.base).daily(*self._span, before=0)
+        rates = self.rates(currency)
         self.lacks_rate |= (rates == 0) & (amounts != 0)
         return amounts * rates
 
