@@ -40,6 +40,7 @@ def stand_in():
     server = StandIn()
     detour_yfinance(server.port)
     django_settings.ECB_URL = f"http://127.0.0.1:{server.port}/"
+    django_settings.HEADLINES_URL = f"http://127.0.0.1:{server.port}/headline"
     return server
 
 

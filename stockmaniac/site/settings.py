@@ -35,6 +35,9 @@ UPDATER = env.bool("STOCKMANIAC_UPDATER", True) and not DEMO
 ALLOW_PRIVATE_URLS = env.bool("STOCKMANIAC_ALLOW_PRIVATE_URLS", False)
 LEASE_SECONDS = max(env.int("STOCKMANIAC_LEASE_SECONDS", 60), 1)
 ECB_URL = env.str("STOCKMANIAC_ECB_URL", "https://www.ecb.europa.eu/stats/eurofxref/")
+HEADLINES_URL = env.str(
+    "STOCKMANIAC_HEADLINES_URL", "https://feeds.finance.yahoo.com/rss/2.0/headline"
+)
 THEMES_DIR = _resources / "themes"
 
 DEBUG = False

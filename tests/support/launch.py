@@ -9,6 +9,7 @@ if __name__ == "__main__":
     port = int(sys.argv.pop(1))
     os.environ["STOCKMANIAC_ALLOW_PRIVATE_URLS"] = "on"
     os.environ["STOCKMANIAC_ECB_URL"] = f"http://127.0.0.1:{port}/"
+    os.environ["STOCKMANIAC_HEADLINES_URL"] = f"http://127.0.0.1:{port}/headline"
     detour_yfinance(port)
 
     from stockmaniac.site.cli import main
