@@ -1,12 +1,13 @@
 """What documents and comments are attached to: portfolios, positions, transactions, and more.
 
-An attachment outlives a deleted portfolio or transaction unseen, and is back after an undo.
+An attachment outlives a deleted target unseen, and is back after an undo.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -33,7 +34,8 @@ _COLUMNS = {
 _OTHER_COLUMNS = ("row",)
 
 
-class Target(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Target:
     """In a URL or form it is written like `portfolio:3`, `position:3-7` or `transaction:12`."""
 
     kind: str
@@ -66,7 +68,10 @@ class Attachment(models.Model):
 
     kind = models.CharField(max_length=60)
     portfolio = models.ForeignKey(Portfolio, models.CASCADE, null=True, related_name="+")
-    security = models.ForeignKey(Security, models.CASCADE, null=True, related_name="+")
+    # A security is really deleted, but an undo puts it back under its old id.
+    security = models.ForeignKey(
+        Security, models.DO_NOTHING, null=True, related_name="+", db_constraint=False
+    )
     transaction = models.ForeignKey(Transaction, models.CASCADE, null=True, related_name="+")
     row = models.BigIntegerField(null=True)  # for a kind that a plugin adds
 
@@ -79,7 +84,8 @@ class Attachment(models.Model):
         return Target(self.kind, tuple(getattr(self, name) for name in names))
 
 
-class TargetKind(NamedTuple):
+@dataclass(frozen=True)
+class TargetKind:
     """A plugin's own kind has one id for each target, and is never shown to guests."""
 
     name: str
@@ -96,7 +102,7 @@ TARGET_KINDS = Hook[TargetKind]()
 def within(scope: Scope, security: int | None = None) -> Q:
     """Attachments to the scope's portfolios and all in them, or only to one security there."""
     portfolios = scope.portfolios().order_by().values("pk")
-    direct = Q(portfolio__in=portfolios)
+    direct = Q(portfolio__in=portfolios) & (Q(security=None) | Q(security__owner=scope.owner))
     booked = Q(transaction__portfolio__in=portfolios)
     # The papers of a split or an incoming transfer may be about the owner's other portfolios.
     if not scope.is_guest:

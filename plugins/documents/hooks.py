@@ -1,0 +1,42 @@
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from stockmaniac.documents.models import Assignment
+from stockmaniac.documents.targets import Target, within
+from stockmaniac.ledger.models import Transaction
+from stockmaniac.pages.additions import ROW_MARKS, TRANSACTION_FIELDS, AddedField
+from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.pages.place import Place
+from stockmaniac.plugins.documents.demo import fill_demo
+from stockmaniac.plugins.documents.uploading import FIELD, FilesField, store_sent
+
+
+def _files_field(place: Place) -> FilesField:
+    return FilesField(place.request, required=False)
+
+
+def _store(place: Place, transaction: Transaction) -> None:
+    target = Target.of("transaction", transaction.pk)
+    store_sent(place.request, place.book.scope, [target], transaction.day)
+
+
+def _links(place: Place, targets: Sequence[Target]) -> dict[Target, SafeString]:
+    """To each transaction's documents."""
+    links: dict[Target, SafeString] = defaultdict(SafeString)
+    if listed := [target.ids[0] for target in targets if target.kind == "transaction"]:
+        found = Assignment.objects.filter(within(place.book.scope), transaction__in=listed)
+        for each in found.select_related("document").order_by("pk"):
+            links[each.target] += format_html(
+                '<a class="document_link" href="{}" hx-boost="false">{}</a>',
+                place.url("position_documents:file", each.document_id),
+                each.document.name,
+            )
+    return links
+
+
+TRANSACTION_FIELDS.add(AddedField(FIELD, _files_field, _store), plugin="position_documents")
+ROW_MARKS.add(_links, plugin="position_documents")
+DEMO_DATA.add(fill_demo, plugin="documents")

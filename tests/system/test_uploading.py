@@ -1,0 +1,87 @@
+"""Uploads to a real server: from a real browser, and while the server is killed."""
+
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from stockmaniac.plugins.documents.demo import letter
+from tests.support.files import MB, noise, post_file
+from tests.support.installation import PASSWORD, Installation, signed_in
+
+DROP = """files => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, size] of files) dataTransfer.items.add(new File([new Uint8Array(size)], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+@pytest.fixture(scope="module")
+def installation(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("uploading")
+    book = "date,type,portfolio,symbol,quantity,price\n2024-03-04,buy,Main,X,10,20\n"
+    (folder / "book.csv").write_text(book)
+    installation = Installation(folder)
+    installation.run("adduser", "owner")
+    installation.run("import", "--user", "owner", folder / "book.csv")
+    return installation
+
+
+def test_dropping_choosing_and_finding_in_a_browser(browser, installation):
+    page, complaints = browser.new_page(), []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", complaints.append)
+    with installation.serving() as server:
+        page.goto(f"{server.url}/dividend_editor/?position=1-1")
+        page.fill("[name=login]", "owner")
+        page.fill("[name=password]", PASSWORD)
+        page.keyboard.press("Enter")
+
+        advice = {"name": "Advice.pdf", "mimeType": "", "buffer": letter(["Withholding"])}
+        page.locator(".drop_zone input").set_input_files(advice)
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("#id_amount_error")).to_be_visible()
+        page.get_by_label("Gross amount").fill("5")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator(".transactions .document_link")).to_have_text("Advice.pdf")
+        assert "/dividend_display/" in page.url
+
+        page.click("#tab_position_documents")
+        page.wait_for_selector("#upload_form")
+        page.evaluate(DROP, [["large.bin", 100 * MB + 1]])
+        expect(page.locator(".drop_zone .error")).to_contain_text("“large.bin” is over the limit")
+        page.evaluate(DROP, [["one.bin", 1], ["two.bin", 2]])
+        expect(page.locator("#item_infobox")).to_have_text("2 documents are stored.")
+        expect(page.locator(".documents tbody tr")).to_have_count(3)
+
+        # The text is read although the updater is off.
+        for _ in range(100):
+            page.goto(f"{server.url}/documents/?q=withholding")
+            if page.locator(".document").count():
+                break
+            page.wait_for_timeout(200)
+        expect(page.locator(".document")).to_contain_text("Advice.pdf")
+    assert not complaints
+
+
+def test_a_kill_during_an_upload_leaves_no_half_document(installation):
+    file, log = noise(40 * MB), installation.data / "stockmaniac.sqlite3-wal"
+    with installation.serving() as server, ThreadPoolExecutor() as pool:
+        upload = pool.submit(post_file, signed_in(server.url, "owner"), server.url, "big", file)
+        # By then some of its chunks are written, and the others are not.
+        while log.stat().st_size < 8 * MB and not upload.done():
+            time.sleep(0.001)
+        server.process.kill()
+        assert isinstance(upload.exception(), requests.ConnectionError)
+    with installation.serving() as server:
+        with closing(sqlite3.connect(log.with_name("stockmaniac.sqlite3"))) as database:
+            assert not database.execute(
+                "SELECT * FROM documents_document WHERE name='big'"
+            ).fetchall()
+            assert not database.execute("PRAGMA foreign_key_check").fetchall()
+        session = signed_in(server.url, "owner")
+        assert session.get(post_file(session, server.url, "big", file)).content == file
