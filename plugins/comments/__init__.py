@@ -1,0 +1,1 @@
+"""Dated notes in Markdown on positions, portfolios and transactions."""

@@ -1,0 +1,27 @@
+from django import forms
+from django.utils.translation import gettext as _
+
+from stockmaniac.documents.targets import Target
+from stockmaniac.ledger.models import Transaction
+from stockmaniac.pages.additions import ROW_MARKS, TRANSACTION_FIELDS, AddedField
+from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.pages.place import Place
+from stockmaniac.plugins.comments import keeping
+from stockmaniac.plugins.comments.boxes import comment_boxes
+from stockmaniac.plugins.comments.demo import fill_demo
+from stockmaniac.plugins.comments.forms import text_field
+
+
+def _field(place: Place) -> forms.Field:
+    return text_field(_("Add a comment"), required=False)
+
+
+def _save(place: Place, transaction: Transaction) -> None:
+    if text := place.request.POST.get("comment", "").strip():
+        target = Target.of("transaction", transaction.pk)
+        keeping.add(place.book.scope, target, place.request.user.today, text)
+
+
+TRANSACTION_FIELDS.add(AddedField("comment", _field, _save, folded=True), plugin="comments")
+ROW_MARKS.add(comment_boxes, plugin="comments")
+DEMO_DATA.add(fill_demo, plugin="comments")
