@@ -94,7 +94,7 @@ class BridgeTable:
         rest = _("Change in the value of securities, apart from exchange rates")
         if self.opened is Span.CURRENCY_GAIN:
             rest = _("Holding cash in other currencies, and rounding")
-            for currency, amount in self.bridge.from_rates.items():
+            for currency, amount in self.bridge.contributions.by_currency.items():
                 sums.append((_("Holding securities in %s") % currency, rounded(amount)))
         sums.append((rest, self.bridge.shown[self.opened] - sum(amount for _title, amount in sums)))
         return [(title, amount) for title, amount in sums if amount]

@@ -49,20 +49,19 @@ class Positions:
     def rows(self) -> list[Row]:
         """In the chosen order, with what is unknown last."""
         contributions, securities = self.bridge.contributions, self.focus.ledger.records.securities
-        parts = contributions.to_return
         rows = [
             Row(
                 securities[pk].name,
                 securities[pk].symbol,
-                each.end_value,
-                each.price_gain,
-                each.currency_gain,
+                (each := contributions.by_security[pk]).end_value,
+                price_gain,
+                currency_gain,
                 each.income,
                 each.charges,
                 each.gain,
-                UNKNOWN if parts is None else exact(parts[pk]),
+                UNKNOWN if to_return is None else exact(to_return),
             )
-            for pk, each in contributions.by_security.items()
+            for pk, (price_gain, currency_gain, to_return) in contributions.attributions.items()
         ]
         rows.sort(key=lambda row: row.name.casefold(), reverse=self.sort == "-name")
         if self.sort.endswith("name"):

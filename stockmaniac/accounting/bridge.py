@@ -1,18 +1,17 @@
 """From a period's start value to its end value, in lines that add up to the cent as shown."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
-from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from stockmaniac.accounting.contributions import Contributions, fee_of, paid_for_shares, spread_of
-from stockmaniac.accounting.entries import CONVERSIONS, Kind
+from stockmaniac.accounting.entries import CONVERSIONS, TRADES, Kind
 from stockmaniac.accounting.flows import Flow
-from stockmaniac.accounting.money import UNKNOWN, ZERO, major_unit, rounded
+from stockmaniac.accounting.money import UNKNOWN, ZERO, rounded
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.records import Posting
 from stockmaniac.accounting.valuation import Holdings
@@ -33,6 +32,8 @@ class Span(StrEnum):
 MARKET_SPANS = (Span.PRICE_GAIN, Span.CURRENCY_GAIN)
 """These move with prices and rates. The others are sums of transactions and nothing else."""
 
+_DAY = attrgetter("day")
+_PAYING_FOR_SHARES = TRADES | CONVERSIONS | {Kind.CAPITAL_RETURN}
 _PAYING_OUT = frozenset(
     {
         Kind.SELL,
@@ -66,15 +67,18 @@ class Bridge:
     @cached_property
     def exact(self) -> dict[Span, Decimal]:
         """Before rounding. A line that needs a missing rate is unknown."""
-        securities = self.contributions.by_security.values()
-        lines = {
-            span: sum((amount for _day, amount, _posting in self._items(span)), ZERO)
-            for span in Span
-            if span not in MARKET_SPANS
+        contributions = self.contributions
+        parts = [*contributions.by_security.values(), contributions.of_no_security]
+        of_securities = _sum(contributions.by_currency.values()) + _sum(p.spreads for p in parts)
+        return {
+            Span.INFLOWS: _sum(item.amount for item in self.items(Span.INFLOWS)),
+            Span.OUTFLOWS: _sum(item.amount for item in self.items(Span.OUTFLOWS)),
+            Span.PRICE_GAIN: _sum(part.market_gain for part in parts) - of_securities,
+            Span.CURRENCY_GAIN: of_securities + self._on_cash,
+            Span.INCOME: _sum(part.income for part in parts),
+            Span.FEES: -_sum(part.fees for part in parts),
+            Span.TAXES: -_sum(part.taxes for part in parts),
         }
-        lines[Span.PRICE_GAIN] = sum((each.price_gain for each in securities), ZERO)
-        lines[Span.CURRENCY_GAIN] = sum((each.currency_gain for each in securities), self._on_cash)
-        return {span: lines[span] for span in Span}
 
     @cached_property
     def shown(self) -> dict[Span, Decimal]:
@@ -87,24 +91,14 @@ class Bridge:
         return lines
 
     def items(self, span: Span) -> list[Item]:
-        """The transactions behind a line, oldest first. Spreads under half a cent are left out."""
-        items = sorted(map(Item._make, self._items(span)), key=lambda item: item.day)
-        return [i for i in items if rounded(i.amount)] if span in MARKET_SPANS else items
-
-    @property
-    def from_rates(self) -> dict[str, Decimal]:
-        """What each foreign currency did to the securities that were held in it."""
-        sums: dict[str, Decimal] = defaultdict(Decimal)
-        for security, each in self.contributions.by_security.items():
-            if each.from_rates:
-                sums[major_unit(self._terms.securities[security].currency)[0]] += each.from_rates
-        return dict(sorted(sums.items()))
-
-    def _items(self, span: Span) -> Iterator[tuple[date, Decimal, Posting]]:
+        """The transactions behind a line, oldest first."""
         flows, postings = self.performance.flows, self.performance.postings
         if span in {Span.INFLOWS, Span.OUTFLOWS}:
             outward = span is Span.OUTFLOWS
-            return (f[:3] for f in flows if f.amount and _goes_out(f) == outward)
+            items = [
+                Item(*flow[:3]) for flow in flows if flow.amount and _goes_out(flow) == outward
+            ]
+            return sorted(items, key=_DAY)
         amounts: dict[Span, Callable[[Posting], Decimal]] = {
             Span.PRICE_GAIN: self._traded,
             Span.CURRENCY_GAIN: self._exchanged,
@@ -113,16 +107,18 @@ class Bridge:
             Span.TAXES: lambda posting: -posting.tax,
         }
         amount_of = amounts[span]
-        found = ((p.entry.day, amount, p) for p in postings if (amount := amount_of(p)))
+        items = [Item(p.entry.day, amount, p) for p in postings if (amount := amount_of(p))]
         if span is Span.PRICE_GAIN:
-            return chain(found, ((f.day, -f.amount, f.posting) for f in flows if f.in_kind))
-        return found
+            items += [Item(flow.day, -flow.amount, flow.posting) for flow in flows if flow.in_kind]
+        if span is Span.CURRENCY_GAIN:  # any settled amount is off by its rounding to the cent
+            items = [item for item in items if rounded(item.amount)]
+        return sorted(items, key=_DAY)
 
     def _traded(self, posting: Posting) -> Decimal:
-        paid = paid_for_shares(posting, fee_of(posting, self._terms))
-        if not posting.entry.security:
+        if posting.entry.kind not in _PAYING_FOR_SHARES:
             return ZERO
-        return -paid - spread_of(posting, paid, self._terms)
+        paid = paid_for_shares(posting, self._terms)
+        return -paid - spread_of(posting, self._terms) if posting.entry.settled else -paid
 
     def _exchanged(self, posting: Posting) -> Decimal:
         entry, terms = posting.entry, self._terms
@@ -132,20 +128,24 @@ class Bridge:
             got = terms.rates.on(entry.day, entry.settled_currency, terms.base).value
             given = terms.rates.on(entry.day, entry.currency, terms.base).value
             return entry.settled * got - (entry.amount or ZERO) * given
-        return spread_of(posting, paid_for_shares(posting, fee_of(posting, terms)), terms)
+        return spread_of(posting, terms)
 
     @property
     def _on_cash(self) -> Decimal:
         """The change in the value of cash that no payment explains."""
         performance, portfolios = self.performance, self._terms.portfolios
-        gain = sum((account.value for account in performance.end.accounts), ZERO)
-        gain -= sum((account.value for account in performance.start.accounts), ZERO)
+        gain = _sum(account.value for account in performance.end.accounts)
+        gain -= _sum(account.value for account in performance.start.accounts)
         for posting in performance.postings:
             if portfolios[posting.portfolio].tracks_cash:
                 gain -= posting.cash
                 if posting.counterpart and performance.is_inner_transfer(posting):
                     gain += posting.capital
         return gain
+
+
+def _sum(amounts: Iterable[Decimal]) -> Decimal:
+    return sum(amounts, ZERO)
 
 
 def _value(holdings: Holdings) -> Decimal:

@@ -8,48 +8,42 @@ parts of two periods add up to those of both.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from stockmaniac.accounting.entries import TRADES, Kind
 from stockmaniac.accounting.flows import flows
-from stockmaniac.accounting.money import UNKNOWN, ZERO, exact
+from stockmaniac.accounting.money import UNKNOWN, ZERO, exact, major_unit
 from stockmaniac.accounting.performance import Performance
-from stockmaniac.accounting.records import Position, Posting, Selection, Terms
-from stockmaniac.accounting.series import Floats, Series
+from stockmaniac.accounting.records import Posting, Selection, Terms
+from stockmaniac.accounting.series import Floats
 from stockmaniac.accounting.valuation import Holding
 
 
 @dataclass(slots=True)
 class Contribution:
-    """One security, over all of the selection's portfolios."""
+    """One security over all of the selection's portfolios, or the postings that name none."""
 
-    security: int
     start_value: Decimal = ZERO
     end_value: Decimal = ZERO
     invested: Decimal = ZERO
     """Purchases less sales, before fees and taxes, and shares that arrived less those that left."""
-    from_rates: Decimal = ZERO
-    """What exchange rates did to it while it was held."""
     spreads: Decimal = ZERO
+    """What its trades gained by being settled at another rate than the day's."""
     income: Decimal = ZERO
     fees: Decimal = ZERO
     taxes: Decimal = ZERO
 
     @property
-    def currency_gain(self) -> Decimal:
-        """With what its trades gained by being settled at another rate than the day's."""
-        return self.from_rates + self.spreads
-
-    @property
-    def price_gain(self) -> Decimal:
-        """Realised or not."""
-        return self.end_value - self.start_value - self.invested - self.currency_gain
+    def market_gain(self) -> Decimal:
+        """Price gain and currency gain, realised or not."""
+        return self.end_value - self.start_value - self.invested
 
     @property
     def charges(self) -> Decimal:
@@ -59,7 +53,16 @@ class Contribution:
     @property
     def gain(self) -> Decimal:
         """All that it added."""
-        return self.end_value - self.start_value - self.invested + self.income + self.charges
+        return self.market_gain + self.income + self.charges
+
+
+class Attribution(NamedTuple):
+    """What only a security's daily values can tell."""
+
+    price_gain: Decimal
+    currency_gain: Decimal
+    to_return: float | None
+    """Its part of the time-weighted return."""
 
 
 def fee_of(posting: Posting, terms: Terms) -> Decimal:
@@ -73,18 +76,18 @@ def fee_of(posting: Posting, terms: Terms) -> Decimal:
     return entry.fee * terms.rates.on(entry.day, entry.currency, terms.base).value
 
 
-def paid_for_shares(posting: Posting, fee: Decimal) -> Decimal:
-    """What it put into (+) or took out of (-) its security, before that fee and its tax."""
-    return posting.capital + posting.income - posting.cash - fee - posting.tax
+def paid_for_shares(posting: Posting, terms: Terms) -> Decimal:
+    """What it put into (+) or took out of (-) its security, before its fee and tax."""
+    return posting.capital + posting.income - posting.cash - fee_of(posting, terms) - posting.tax
 
 
-def spread_of(posting: Posting, paid: Decimal, terms: Terms) -> Decimal:
+def spread_of(posting: Posting, terms: Terms) -> Decimal:
     """What a trade gained by being settled at another rate than the day's."""
     entry = posting.entry
     if not entry.settled or entry.kind not in TRADES:
         return ZERO
     published = _gross(posting, terms) * terms.rates.on(entry.day, entry.currency, terms.base).value
-    return ZERO if published.is_nan() else published - paid
+    return ZERO if published.is_nan() else published - paid_for_shares(posting, terms)
 
 
 def _gross(posting: Posting, terms: Terms) -> Decimal:
@@ -102,119 +105,127 @@ class Contributions:
 
     def __init__(self, performance: Performance) -> None:
         self.performance = performance
-        self._valuation = performance.timeline.valuation
-        self._terms = self._valuation.terms
-        self._first = performance.day_at(0).toordinal()
-        self._last = self._first + performance.days.stop - performance.days.start - 1
-        self._daily_rates: dict[str, Floats] = {}
+        self._timeline = performance.timeline
+        self._terms = performance.timeline.valuation.terms
 
     @cached_property
     def by_security(self) -> dict[int, Contribution]:
         """Of every security that was held or booked in the period."""
-        performance, terms = self.performance, self._terms
-        found: dict[int, Contribution] = {}
-
-        def of(security: int) -> Contribution:
-            return found.get(security) or found.setdefault(security, Contribution(security))
-
-        for holding in performance.start.open:
-            of(holding.security).start_value += _value(holding)
-        for holding in performance.end.open:
-            of(holding.security).end_value += _value(holding)
-        for posting in performance.postings:
-            if security := posting.security:
-                each, fee = of(security), fee_of(posting, terms)
-                paid = paid_for_shares(posting, fee)
-                each.invested += paid
-                each.income += posting.income
-                each.fees += fee
-                each.taxes += posting.tax
-                if posting.entry.settled:
-                    each.spreads += spread_of(posting, paid, terms)
+        found = defaultdict(Contribution, {pk: self._booked(pk) for pk in self._postings if pk})
+        for holding in self.performance.start.open:
+            found[holding.security].start_value += _value(holding)
+        for holding in self.performance.end.open:
+            found[holding.security].end_value += _value(holding)
         for _day, security, amount in self._shares_moved:
-            of(security).invested += amount
-        for security, positions in self._positions(found).items():
-            found[security].from_rates = self._made_by_rates(security, positions)
-        return found
+            found[security].invested += amount
+        return dict(found)
 
     @cached_property
-    def to_return(self) -> dict[int, float] | None:
-        """Each security's part of the time-weighted return; cash and charges make up the rest.
+    def of_no_security(self) -> Contribution:
+        """Interest, and the charges on cash and on the portfolio as a whole."""
+        return replace(self._booked(None), invested=ZERO)
 
-        A day's return is its gain over the money at work, and adds that times the index so far.
-        """
-        performance, index = self.performance, self.performance.index
-        if index is None:
-            return None
-        timeline, at_work = performance.timeline, performance.money_at_work
-        weights = np.zeros(len(index))
-        np.divide(index[:-1], at_work, out=weights[1:], where=at_work > 0)
+    @cached_property
+    def by_currency(self) -> dict[str, Decimal]:
+        """What each exchange rate did to the securities that were held in its currency."""
+        sums: dict[str, Decimal] = defaultdict(Decimal)
+        for currency, values in self._timeline.securities_by_currency.items():
+            sums[major_unit(currency)[0]] += self._made_by_rate(currency, values)
+        return {currency: amount for currency, amount in sorted(sums.items()) if amount}
 
-        parts = dict.fromkeys(self.by_security, 0.0)
+    @cached_property
+    def attributions(self) -> dict[int, Attribution]:
+        """For the same securities, from one pass over the positions' days."""
+        days, weights = self.performance.days, self._weights
         of_values = weights - np.append(weights[1:], 0)
-        for security, positions in self._positions(parts).items():
-            rates = self._rates(self._terms.securities[security].currency)
-            parts[security] = _dot(self._local_values(security, positions) * rates, of_values)
-        weight_on = dict(enumerate(weights.tolist(), self._first))
-        for posting in timeline.postings:
-            if posting.cash and (paid_by := posting.security) and paid_by in parts:
-                earned_on = posting.earned_on if posting.entry.kind is Kind.DIVIDEND else None
-                day = earned_on or posting.entry.day
-                if weight := weight_on.get(day.toordinal()):
-                    parts[paid_by] += weight * float(posting.cash)
-        for day, security, amount in self._shares_moved:
-            parts[security] -= weight_on[day.toordinal()] * float(amount)
-        return parts
+        of_local_values = {code: rates * of_values for code, rates in self._rates.items()}
+        from_rates = {pk: each.spreads for pk, each in self.by_security.items()}
+        parts = self._weighted_payments()
+        for position, _quantities, values in self._timeline.local_values():
+            if (pk := position.security) in from_rates:
+                currency = self._terms.securities[pk].currency
+                from_rates[pk] += self._made_by_rate(currency, values)
+                parts[pk] += _dot(values[days], of_local_values[currency])
+        has_return = self.performance.index is not None
+        return {
+            pk: Attribution(
+                each.market_gain - from_rates[pk], from_rates[pk], parts[pk] if has_return else None
+            )
+            for pk, each in self.by_security.items()
+        }
+
+    def _booked(self, security: int | None) -> Contribution:
+        postings, terms = self._postings.get(security, []), self._terms
+        cash, capital, income, taxes = (
+            sum(map(attrgetter(name), postings), ZERO)
+            for name in ("cash", "capital", "income", "tax")
+        )
+        fees = sum((fee_of(posting, terms) for posting in postings), ZERO)
+        return Contribution(
+            invested=capital + income - cash - fees - taxes,
+            spreads=sum((spread_of(each, terms) for each in postings if each.entry.settled), ZERO),
+            income=income,
+            fees=fees,
+            taxes=taxes,
+        )
+
+    @cached_property
+    def _postings(self) -> dict[int | None, list[Posting]]:
+        grouped = defaultdict(list)
+        for posting in self.performance.postings:
+            grouped[posting.security].append(posting)
+        return grouped
 
     @cached_property
     def _shares_moved(self) -> list[tuple[date, int, Decimal]]:
         """At market value: across the selection's edge, and from one security to its successor."""
-        performance = self.performance
+        performance, valuation = self.performance, self._timeline.valuation
         moved = [(f.day, f.posting.security or 0, f.amount) for f in performance.flows if f.in_kind]
         for posting in performance.postings:
             if posting.is_successor:
-                entry, alone = (
-                    posting.entry,
-                    Selection(frozenset({posting.portfolio}), posting.security),
-                )
-                value = sum(
-                    (flow.amount for flow in flows(self._valuation, alone, [posting])), ZERO
-                )
-                moved.append((entry.day, entry.to_security or 0, value))
-                moved.append((entry.day, entry.security or 0, -value))
+                alone = Selection(frozenset({posting.portfolio}), posting.security)
+                value = sum((flow.amount for flow in flows(valuation, alone, [posting])), ZERO)
+                moved.append((posting.entry.day, posting.entry.to_security or 0, value))
+                moved.append((posting.entry.day, posting.entry.security or 0, -value))
         return moved
 
-    def _positions(self, securities: Iterable[int]) -> dict[int, list[Position]]:
-        wanted, positions = set(securities), defaultdict(list)
-        for position in self._valuation.positions(self.performance.timeline.selection):
-            if position.security in wanted:
-                positions[position.security].append(position)
-        return positions
+    @cached_property
+    def _weights(self) -> Floats:
+        """What a gain of 1 on each day adds to the return: the index so far / the money at work."""
+        index, at_work = self.performance.index, self.performance.money_at_work
+        weights = np.zeros(len(at_work) + 1)
+        if index is not None:
+            np.divide(index[:-1], at_work, out=weights[1:], where=at_work > 0)
+        return weights
 
-    def _made_by_rates(self, security: int, positions: list[Position]) -> Decimal:
-        currency = self._terms.securities[security].currency
-        if currency == self._terms.base:
-            return ZERO
-        rates, held = self._rates(currency), self._local_values(security, positions)[:-1]
+    def _weighted_payments(self) -> dict[int | None, float]:
+        """A dividend on a closed position counts on the day of closing, as in the return."""
+        weight_on = dict(enumerate(self._weights.tolist(), self.performance.day_at(0).toordinal()))
+        sums: dict[int | None, float] = defaultdict(float)
+        for posting in self._timeline.postings:
+            entry = posting.entry
+            is_late = posting.earned_on and entry.kind is Kind.DIVIDEND
+            day = (posting.earned_on if is_late else None) or entry.day
+            if weight := weight_on.get(day.toordinal()):
+                sums[entry.security] += weight * float(posting.cash)
+        for day, security, amount in self._shares_moved:
+            sums[security] -= weight_on[day.toordinal()] * float(amount)
+        return sums
+
+    def _made_by_rate(self, currency: str, local_values: Floats) -> Decimal:
+        rates, held = self._rates[currency], local_values[self.performance.days][:-1]
         if not rates[0] and held[rates[:-1] == 0].any():
             return UNKNOWN
-        return exact(round(_dot(held, np.diff(rates)), 8))
+        return exact(round(_dot(held, self._rate_changes[currency]), 8))
 
-    def _local_values(self, security: int, positions: list[Position]) -> Floats:
-        values = self._valuation.prices(security).daily(self._first, self._last)
-        values *= sum(self._quantities(position) for position in positions)
-        return values * float(self._terms.securities[security].multiplier)
+    @cached_property
+    def _rates(self) -> dict[str, Floats]:
+        timeline, days = self._timeline, self.performance.days
+        return {code: timeline.rates(code)[days] for code in timeline.securities_by_currency}
 
-    def _quantities(self, position: Position) -> Floats:
-        days = np.array([step.day.toordinal() for step in position.steps], np.int32)
-        quantities = np.array([float(step.quantity) for step in position.steps])
-        return Series(days, quantities).daily(self._first, self._last, before=0)
-
-    def _rates(self, currency: str) -> Floats:
-        if currency not in self._daily_rates:
-            series = self._terms.rates.series(currency, self._terms.base)
-            self._daily_rates[currency] = series.daily(self._first, self._last, before=0)
-        return self._daily_rates[currency]
+    @cached_property
+    def _rate_changes(self) -> dict[str, Floats]:
+        return {currency: np.diff(rates) for currency, rates in self._rates.items()}
 
 
 def _value(holding: Holding) -> Decimal:
@@ -224,4 +235,4 @@ def _value(holding: Holding) -> Decimal:
 
 def _dot(left: Floats, right: Floats) -> float:
     # `@` would wake the threads of BLAS, which takes longer than the sum.
-    return float((left * right).sum())
+    return float(np.einsum("i,i", left, right))

@@ -80,6 +80,12 @@ def test_a_securitys_gain_is_that_of_its_own_timeline_less_taxes(performances):
             )
 
 
+def test_the_securities_price_gains_add_up_to_that_line(performances):
+    for bridge in map(Bridge, performances):
+        parts = bridge.contributions.attributions.values()
+        assert abs(sum(part.price_gain for part in parts) - bridge.exact[Span.PRICE_GAIN]) < CRUMB
+
+
 def test_each_month_agrees_with_a_period_of_its_own(performances):
     for whole in performances:
         stretches = Stretches(whole, Unit.MONTH)
