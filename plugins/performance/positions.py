@@ -1,18 +1,23 @@
 """The table of what each security added."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
+from django.core.paginator import Page
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from stockmaniac.accounting.bridge import Bridge, Span
+from stockmaniac.accounting.contributions import Attribution
 from stockmaniac.accounting.money import UNKNOWN, ZERO, exact, rounded
 from stockmaniac.analysis.bars import Bar, bars
 from stockmaniac.analysis.downloads import cents, csv_download
 from stockmaniac.analysis.focus import Focus
+from stockmaniac.analysis.paging import page_of
 
 COLUMNS = {
     "end_value": gettext_lazy("End value"),
@@ -42,31 +47,19 @@ class Positions:
     def __init__(self, focus: Focus) -> None:
         self.focus = focus
         self.bridge = Bridge(focus.performance)
+        self._contributions = self.bridge.contributions.by_security
+        self._known_rows: dict[int, Row] = {}
         asked = focus.request.GET.get("sort", "")
         self.sort = asked if asked.removeprefix("-") in {"name", *COLUMNS} else "-gain"
 
     @cached_property
-    def rows(self) -> list[Row]:
-        """In the chosen order, with what is unknown last."""
-        contributions, securities = self.bridge.contributions, self.focus.ledger.records.securities
-        rows = [
-            Row(
-                securities[pk].name,
-                securities[pk].symbol,
-                (each := contributions.by_security[pk]).end_value,
-                price_gain,
-                currency_gain,
-                each.income,
-                each.charges,
-                each.gain,
-                UNKNOWN if to_return is None else exact(to_return),
-            )
-            for pk, (price_gain, currency_gain, to_return) in contributions.attributions.items()
-        ]
-        rows.sort(key=lambda row: row.name.casefold(), reverse=self.sort == "-name")
-        if self.sort.endswith("name"):
-            return rows
-        return _sorted(rows, self.sort.removeprefix("-"), descending=self.sort.startswith("-"))
+    def page(self) -> Page[int]:
+        return page_of(self.focus.request, self._order)
+
+    @property
+    def shown_rows(self) -> list[Row]:
+        rest = None if self.page.has_next() else self._rest
+        return self._rows(self.page) + ([rest] if rest else [])
 
     @cached_property
     def total(self) -> Row:
@@ -83,20 +76,6 @@ class Positions:
             UNKNOWN if performance.twr is None else exact(performance.twr),
         )
 
-    @cached_property
-    def rest(self) -> Row | None:
-        """What belongs to no security."""
-        totals = self.total._asdict() | {
-            "price_gain": self.bridge.exact[Span.PRICE_GAIN],
-            "currency_gain": self.bridge.exact[Span.CURRENCY_GAIN],
-            "income": self.bridge.exact[Span.INCOME],
-            "charges": self.bridge.exact[Span.FEES] + self.bridge.exact[Span.TAXES],
-        }
-        left = [totals[name] - sum(getattr(row, name) for row in self.rows) for name in COLUMNS]
-        if not any(amount.is_finite() and rounded(amount, 4) for amount in left):
-            return None
-        return Row(_("Cash, interest and other charges"), "", *left)
-
     @property
     def headings(self) -> list[tuple[str, str, str]]:
         """Each column's title, the order that a click gives, and its present order."""
@@ -110,24 +89,65 @@ class Positions:
         return found
 
     @property
-    def extremes(self) -> list[tuple[Row, Bar]]:
+    def extremes(self) -> list[tuple[str, Decimal, Bar]]:
         """The largest gains and losses."""
-        rows = [r for r in _sorted(self.rows, "gain", descending=True) if r.gain.is_finite()]
-        del rows[_BARS_AT_EACH_END : max(len(rows) - _BARS_AT_EACH_END, 0)]
-        return list(zip(rows, bars([(ZERO, row.gain) for row in rows]), strict=True))
+        gains = {pk: each.gain for pk, each in self._contributions.items() if each.gain.is_finite()}
+        shown = sorted(gains, key=gains.__getitem__, reverse=True)
+        del shown[_BARS_AT_EACH_END : max(len(shown) - _BARS_AT_EACH_END, 0)]
+        drawn = bars([(ZERO, gains[pk]) for pk in shown])
+        return [(self._name(pk), gains[pk], bar) for pk, bar in zip(shown, drawn, strict=True)]
 
     def download(self) -> HttpResponse:
         rows = (
             [row.name, row.symbol, *map(cents, row[2:-1]), float(row.to_return)]
-            for row in filter(None, (*self.rows, self.rest, self.total))
+            for row in filter(None, (*self._rows(self._order), self._rest, self.total))
         )
         header = [_("Security"), _("Symbol"), *map(str, COLUMNS.values())]
         return csv_download("contributions", header, rows)
 
+    @cached_property
+    def _order(self) -> list[int]:
+        """What is unknown comes last."""
+        column, descending = self.sort.removeprefix("-"), self.sort.startswith("-")
+        by_name = sorted(self._contributions, key=lambda pk: self._name(pk).casefold())
+        if column == "name":
+            return by_name[::-1] if descending else by_name
+        needs_days = column in Attribution._fields
+        sources = self._rows(by_name) if needs_days else [self._contributions[pk] for pk in by_name]
+        amounts = dict(zip(by_name, map(attrgetter(column), sources), strict=True))
+        known = [pk for pk in by_name if not amounts[pk].is_nan()]
+        known.sort(key=amounts.__getitem__, reverse=descending)
+        return known + [pk for pk in by_name if amounts[pk].is_nan()]
 
-def _sorted(rows: list[Row], column: str, *, descending: bool) -> list[Row]:
-    def key(row: Row) -> Decimal:
-        amount: Decimal = getattr(row, column)
-        return Decimal("Infinity") if amount.is_nan() else -amount if descending else amount
+    def _rows(self, securities: Sequence[int]) -> list[Row]:
+        """Each is worked out when it is first needed."""
+        new = [pk for pk in securities if pk not in self._known_rows]
+        attributions = self.bridge.contributions.attributions(new) if new else {}
+        for pk, (price_gain, currency_gain, to_return) in attributions.items():
+            each, security = self._contributions[pk], self.focus.ledger.records.securities[pk]
+            self._known_rows[pk] = Row(
+                security.name,
+                security.symbol,
+                each.end_value,
+                price_gain,
+                currency_gain,
+                each.income,
+                each.charges,
+                each.gain,
+                UNKNOWN if to_return is None else exact(to_return),
+            )
+        return [self._known_rows[pk] for pk in securities]
 
-    return sorted(rows, key=key)
+    @property
+    def _rest(self) -> Row | None:
+        """What belongs to no security."""
+        bridge, other = self.bridge, self.bridge.contributions.of_no_security
+        cash, on_cash = self.focus.performance.end.cash, bridge.on_cash
+        amounts = (cash.amount, ZERO, on_cash, other.income, other.charges, on_cash + other.gain)
+        if not any(rounded(amount) for amount in amounts):
+            return None
+        to_return = self.total.to_return - sum(row.to_return for row in self._rows(self._order))
+        return Row(_("Cash, interest and other charges"), "", *amounts, to_return)
+
+    def _name(self, security: int) -> str:
+        return self.focus.ledger.records.securities[security].name

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.gaps import gaps_of_period
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.plugins.performance.bridging import BridgeTable
 from stockmaniac.plugins.performance.forms import BenchmarkForm
 from stockmaniac.plugins.performance.models import Benchmark
@@ -29,7 +28,7 @@ def positions(request: Request) -> HttpResponse:
     table = Positions(focus)
     if request.GET.get("download"):
         return table.download()
-    return _tab(focus, "positions", positions=table, page=page_of(request, table.rows))
+    return _tab(focus, "positions", positions=table)
 
 
 def bridge(request: Request) -> HttpResponse:

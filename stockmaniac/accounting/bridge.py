@@ -74,7 +74,7 @@ class Bridge:
             Span.INFLOWS: _sum(item.amount for item in self.items(Span.INFLOWS)),
             Span.OUTFLOWS: _sum(item.amount for item in self.items(Span.OUTFLOWS)),
             Span.PRICE_GAIN: _sum(part.market_gain for part in parts) - of_securities,
-            Span.CURRENCY_GAIN: of_securities + self._on_cash,
+            Span.CURRENCY_GAIN: of_securities + self.on_cash,
             Span.INCOME: _sum(part.income for part in parts),
             Span.FEES: -_sum(part.fees for part in parts),
             Span.TAXES: -_sum(part.taxes for part in parts),
@@ -130,8 +130,8 @@ class Bridge:
             return entry.settled * got - (entry.amount or ZERO) * given
         return spread_of(posting, terms)
 
-    @property
-    def _on_cash(self) -> Decimal:
+    @cached_property
+    def on_cash(self) -> Decimal:
         """The change in the value of cash that no payment explains."""
         performance, portfolios = self.performance, self._terms.portfolios
         gain = _sum(account.value for account in performance.end.accounts)

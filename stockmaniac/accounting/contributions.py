@@ -8,6 +8,7 @@ parts of two periods add up to those of both.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -133,25 +134,24 @@ class Contributions:
             sums[major_unit(currency)[0]] += self._made_by_rate(currency, values)
         return {currency: amount for currency, amount in sorted(sums.items()) if amount}
 
-    @cached_property
-    def attributions(self) -> dict[int, Attribution]:
-        """For the same securities, from one pass over the positions' days."""
-        days, weights = self.performance.days, self._weights
+    def attributions(self, securities: Collection[int]) -> dict[int, Attribution]:
+        """It takes a pass over the days of each, so ask only for those that are needed."""
+        timeline, days, weights = self._timeline, self.performance.days, self._weights
         of_values = weights - np.append(weights[1:], 0)
         of_local_values = {code: rates * of_values for code, rates in self._rates.items()}
-        from_rates = {pk: each.spreads for pk, each in self.by_security.items()}
-        parts = self._weighted_payments()
-        for position, _quantities, values in self._timeline.local_values():
-            if (pk := position.security) in from_rates:
-                currency = self._terms.securities[pk].currency
-                from_rates[pk] += self._made_by_rate(currency, values)
-                parts[pk] += _dot(values[days], of_local_values[currency])
+        currency_gains = {pk: self.by_security[pk].spreads for pk in securities}
+        parts = self._weighted_payments(securities)
+        held = (p for p in timeline.valuation.positions(timeline.selection) if p.security in parts)
+        for position, _quantities, values in timeline.local_values(held):
+            currency = self._terms.securities[position.security].currency
+            currency_gains[position.security] += self._made_by_rate(currency, values)
+            parts[position.security] += _dot(values[days], of_local_values[currency])
         has_return = self.performance.index is not None
         return {
             pk: Attribution(
-                each.market_gain - from_rates[pk], from_rates[pk], parts[pk] if has_return else None
+                self.by_security[pk].market_gain - gain, gain, parts[pk] if has_return else None
             )
-            for pk, each in self.by_security.items()
+            for pk, gain in currency_gains.items()
         }
 
     def _booked(self, security: int | None) -> Contribution:
@@ -198,21 +198,25 @@ class Contributions:
             np.divide(index[:-1], at_work, out=weights[1:], where=at_work > 0)
         return weights
 
-    def _weighted_payments(self) -> dict[int | None, float]:
+    def _weighted_payments(self, securities: Collection[int]) -> dict[int, float]:
         """A dividend on a closed position counts on the day of closing, as in the return."""
-        weight_on = dict(enumerate(self._weights.tolist(), self.performance.day_at(0).toordinal()))
-        sums: dict[int | None, float] = defaultdict(float)
+        weights, origin = self._weights.tolist(), self.performance.day_at(0).toordinal()
+        sums = dict.fromkeys(securities, 0.0)
         for posting in self._timeline.postings:
             entry = posting.entry
-            is_late = posting.earned_on and entry.kind is Kind.DIVIDEND
-            day = (posting.earned_on if is_late else None) or entry.day
-            if weight := weight_on.get(day.toordinal()):
-                sums[entry.security] += weight * float(posting.cash)
+            if entry.security in sums:
+                earned_on = posting.earned_on if entry.kind is Kind.DIVIDEND else None
+                place = (earned_on or entry.day).toordinal() - origin
+                if 0 < place < len(weights):
+                    sums[entry.security] += weights[place] * float(posting.cash)
         for day, security, amount in self._shares_moved:
-            sums[security] -= weight_on[day.toordinal()] * float(amount)
+            if security in sums:
+                sums[security] -= weights[day.toordinal() - origin] * float(amount)
         return sums
 
     def _made_by_rate(self, currency: str, local_values: Floats) -> Decimal:
+        if currency == self._terms.base:
+            return ZERO
         rates, held = self._rates[currency], local_values[self.performance.days][:-1]
         if not rates[0] and held[rates[:-1] == 0].any():
             return UNKNOWN

@@ -128,11 +128,12 @@ class Timeline:
         tracks_cash = self.valuation.terms.portfolios[posting.portfolio].tracks_cash
         return tracks_cash and bool(posting.capital)
 
-    def local_values(self) -> Iterator[tuple[Position, Floats, Floats]]:
+    def local_values(
+        self, positions: Iterable[Position]
+    ) -> Iterator[tuple[Position, Floats, Floats]]:
         """Each position's daily quantity and value in its own currency. Nothing keeps them."""
         by_security = attrgetter("security")
-        positions = sorted(self.valuation.positions(self.selection), key=by_security)
-        for security, group in groupby(positions, by_security):
+        for security, group in groupby(sorted(positions, key=by_security), by_security):
             prices = self.valuation.prices(security).daily(*self._span)
             if (multiplier := self.valuation.terms.securities[security].multiplier) != 1:
                 prices *= float(multiplier)
@@ -147,7 +148,8 @@ class Timeline:
 
     def _add_securities(self) -> None:
         by_currency: dict[tuple[int, str], Floats] = defaultdict(self._zeros)
-        for position, quantities, values in self.local_values():
+        positions = self.valuation.positions(self.selection)
+        for position, quantities, values in self.local_values(positions):
             self.holds_securities |= quantities != 0
             currency = self.valuation.terms.securities[position.security].currency
             by_currency[position.portfolio, currency] += values

@@ -82,7 +82,7 @@ def test_a_securitys_gain_is_that_of_its_own_timeline_less_taxes(performances):
 
 def test_the_securities_price_gains_add_up_to_that_line(performances):
     for bridge in map(Bridge, performances):
-        parts = bridge.contributions.attributions.values()
+        parts = bridge.contributions.attributions(bridge.contributions.by_security).values()
         assert abs(sum(part.price_gain for part in parts) - bridge.exact[Span.PRICE_GAIN]) < CRUMB
 
 
