@@ -51,7 +51,7 @@ class Command(BaseCommand):
             later = max(count - done - errors.total(), 0)
             self.stdout.write(f"{kind.name}: {done} done, {errors.total()} failed, {later} put off")
         else:
-            self.stdout.write(f"{kind.name}: nothing is left to do")
+            self.stdout.write(f"{kind.name}: nothing was due")
         return [f"{kind.name} ({count}): {error}" for error, count in errors.items()]
 
 
