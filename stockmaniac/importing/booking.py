@@ -16,6 +16,7 @@ from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
 from stockmaniac.importing.statement import Identity, Statement, TransactionRow
 from stockmaniac.ledger import rules
 from stockmaniac.ledger.attention import Concern, concerns
+from stockmaniac.ledger.merging import prices_for_successor
 from stockmaniac.ledger.models import Portfolio, Security, Transaction
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
@@ -95,13 +96,15 @@ class _Booking:
         for source, identity, values in self.statement.securities:
             with self._row(source):
                 defaults = {"currency": self._first_currency(identity)} | values
-                self.names.update(self.names.security(identity, **defaults), values)
+                if not self.names.former(identity):
+                    self.names.update(self.names.security(identity, **defaults), values)
         self._add_transactions()
         for source, identity, series, restated in self.statement.prices:
             with self._row(source):
-                self.outcome.prices += self.edit.set_prices(
-                    self.names.security(identity), series, restated
-                )
+                security, prices = self.names.security(identity), series
+                if former := self.names.former(identity):
+                    prices = prices_for_successor(security, series, former.currency)
+                self.outcome.prices += self.edit.set_prices(security, prices, restated)
         for source, base, quote, series in self.statement.rates:
             with self._row(source):
                 self.outcome.rates += self.edit.set_rates(base, quote, series)

@@ -30,12 +30,12 @@ class Names:
         self.new_portfolios: list[Portfolio] = []
         self.new_securities: list[Security] = []
         self.remarks: list[str] = []
-        securities = Security.objects.filter(owner=edit.scope.owner).in_bulk()
-        for security in securities.values():
+        self._securities = Security.objects.filter(owner=edit.scope.owner).in_bulk()
+        for security in self._securities.values():
             self._index(security)
         # A merge that was undone has brought its security back.
         formers = FormerSecurity.objects.filter(security__owner=edit.scope.owner)
-        self._formers = [(f, securities[f.security_id]) for f in formers if f.pk not in securities]
+        self._formers = [former for former in formers if former.pk not in self._securities]
 
     def portfolio(self, name: str, **defaults: Any) -> Portfolio:
         """The portfolio of this name. The defaults are for one that is new."""
@@ -50,7 +50,8 @@ class Names:
 
     def security(self, identity: Identity, **defaults: Any) -> Security:
         """The security of this symbol or ISIN. The defaults are for one that is new."""
-        security = self._find(identity) or self._successor(identity)
+        former = self.former(identity)
+        security = self._securities[former.security_id] if former else self._find(identity)
         if security is None:
             return self._create(identity, defaults)
         if identity.isin and not security.isin:
@@ -73,19 +74,18 @@ class Names:
     def former_ids(self) -> dict[int, list[int]]:
         """For each security, the ids of those that were merged into it."""
         ids: dict[int, list[int]] = {}
-        for former, security in self._formers:
-            ids.setdefault(security.pk, []).append(former.pk)
+        for former in self._formers:
+            ids.setdefault(former.security_id, []).append(former.pk)
         return ids
 
-    def _successor(self, identity: Identity) -> Security | None:
-        for former, security in self._formers:
-            if identity.isin and former.isin:
-                if identity.isin == former.isin:
-                    return security
-            elif name_key(identity.symbol) in {name_key(former.symbol), former.isin.casefold()} - {
-                ""
-            }:
-                return security
+    def former(self, identity: Identity) -> FormerSecurity | None:
+        """The security that a file means, if that has since been merged into another."""
+        key = name_key(str(identity)) if self._formers else ""
+        for former in self._formers if key not in self._by_symbol else ():
+            isins_agree = not (identity.isin and former.isin) or identity.isin == former.isin
+            only_it_had = {former.isin} - {""} - self._by_isin.keys()
+            if (name_key(former.symbol) == key and isins_agree) or identity.isin in only_it_had:
+                return former
         return None
 
     def _find(self, identity: Identity) -> Security | None:

@@ -45,12 +45,29 @@ def merge_securities(edit: Edit, gone: Security, kept: Security) -> None:
     for rows, column in _attachments(gone):
         _move_rows(rows, column, kept)
     FormerSecurity.objects.update_or_create(
-        pk=gone.pk, defaults={"security": kept, "symbol": gone.symbol, "isin": gone.isin}
+        pk=gone.pk,
+        defaults={
+            "security": kept,
+            "symbol": gone.symbol,
+            "isin": gone.isin,
+            "currency": gone.currency,
+        },
     )
     edit.remove(gone)
     kept.isin, kept.listing_id = kept.isin or gone.isin, kept.listing_id or gone.listing_id
     kept.restating_to_confirm |= gone.restating_to_confirm
     edit.save(kept)
+
+
+def prices_for_successor(kept: Security, prices: Series, currency: str) -> Series:
+    """A merged security's prices in the remaining one's currency, on the days that this lacks."""
+    for row in OwnPrices.objects.filter(security=kept):
+        prices = prices[~row.series.has(prices.days)]
+    converted = loading.load_rates(kept.owner_id).convert(prices, currency, kept.currency)
+    if len(converted) < len(prices):
+        message = _("Some prices in %(old)s have no exchange rate to %(new)s on their day.")
+        raise ValidationError(message % {"old": currency, "new": kept.currency})
+    return converted
 
 
 def _moved(booking: Transaction, gone: Security, kept: Security) -> Transaction:
@@ -63,18 +80,8 @@ def _moved(booking: Transaction, gone: Security, kept: Security) -> Transaction:
 
 
 def _move_prices(edit: Edit, gone: Security, kept: Security) -> None:
-    """Where both have a price on a day, that of the remaining security stays."""
-    rates = loading.load_rates(edit.scope.owner.pk)
-    known = [row.series for row in OwnPrices.objects.filter(security=kept)]
     for row in OwnPrices.objects.filter(security=gone):
-        prices: Series = row.series
-        for series in known:
-            prices = prices[~series.has(prices.days)]
-        converted = rates.convert(prices, gone.currency, kept.currency)
-        if len(converted) < len(prices):
-            message = _("Some prices in %(old)s have no exchange rate to %(new)s on their day.")
-            raise ValidationError(message % {"old": gone.currency, "new": kept.currency})
-        edit.set_prices(kept, converted, row.restated)
+        edit.set_prices(kept, prices_for_successor(kept, row.series, gone.currency), row.restated)
 
 
 def _attachments(security: Security) -> Iterator[tuple[QuerySet[Any], str]]:

@@ -107,6 +107,7 @@ class FormerSecurity(models.Model):
     id = models.BigIntegerField(primary_key=True)
     security = models.ForeignKey(Security, models.CASCADE, related_name="formers")
     symbol = models.CharField(max_length=40)
+    currency = models.CharField(max_length=3, default="")
     isin = models.CharField(max_length=12, blank=True)
 
 

@@ -20,9 +20,10 @@ from stockmaniac.updater.queue import growing_pause, is_routine
 from stockmaniac.updater.work import FetchError, PausedError, PostponedError
 
 DAY = timedelta(days=1)
-# How far requests may run ahead of the rate, and routine work ahead of the budget's even pace.
+# How far requests may run ahead of the rate.
 RATE_BURST = timedelta(seconds=15)
-BUDGET_BURST = timedelta(hours=3)
+# How far routine work may run ahead of the budget's even pace, as a part of the day's hours.
+BUDGET_BURST = 1 / 8
 # The rest of a day's budget is kept for what users ask for.
 ROUTINE_SHARE = 0.9
 
@@ -78,11 +79,9 @@ class Budget:
             raise PostponedError(message, retry_at=midnight + DAY)
         if is_routine.get():
             self._keep_hours(limits, now)
-            if usage.budget_clear - BUDGET_BURST > now:
+            if (next_turn := usage.budget_clear - self._hours(limits) * BUDGET_BURST) > now:
                 message = _("Waiting, so that the budget of requests to %s lasts the day.")
-                raise PostponedError(
-                    message % self.title, retry_at=usage.budget_clear - BUDGET_BURST
-                )
+                raise PostponedError(message % self.title, retry_at=next_turn)
         turn = max(usage.rate_clear - RATE_BURST, now)
         usage.rate_clear = (
             max(usage.rate_clear, now) + timedelta(minutes=1) / limits[self.per_minute]
@@ -92,16 +91,16 @@ class Budget:
         usage.save()
         return usage, turn
 
-    def _hours(self, limits: Preferences) -> int:
-        return (limits[self.end_hour] - limits[self.first_hour]) % 24 or 24
+    def _hours(self, limits: Preferences) -> timedelta:
+        return timedelta(hours=(limits[self.end_hour] - limits[self.first_hour]) % 24 or 24)
 
     def _pace(self, limits: Preferences) -> timedelta:
-        return timedelta(hours=self._hours(limits)) / limits[self.per_day]
+        return self._hours(limits) * (1 + BUDGET_BURST) / (limits[self.per_day] * ROUTINE_SHARE)
 
     def _keep_hours(self, limits: Preferences, now: datetime) -> None:
         opened = datetime.combine(now.date(), time(limits[self.first_hour]), UTC)
         opened -= DAY * (opened > now)
-        if now >= opened + timedelta(hours=self._hours(limits)):
+        if now >= opened + self._hours(limits):
             message = _("Waiting for the hours in which %s is asked.") % self.title
             raise PostponedError(message, retry_at=opened + DAY)
 

@@ -119,7 +119,9 @@ def test_a_lookup_tells_what_the_source_says_and_stores_nothing(app, owner, mark
 def test_only_admins_see_queues_workers_and_budgets(app, visit, admin, updated):
     app.get("/workers/", status=403)
     page = visit(admin).get(PAGE).click("Workers", index=1)
-    assert ["Closes, splits and dividends history", "2", "0", "0", "1", "2"] in rows(page, "#queues")
+    assert ["Closes, splits and dividends history", "2", "0", "0", "1", "2"] in rows(
+        page, "#queues"
+    )
     assert rows(page, "#processes")[0][0] == "attic Process 7"
     assert ["Yahoo", "3", "8000"] in [row[:3] for row in rows(page, "#budgets")]
 

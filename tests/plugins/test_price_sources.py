@@ -54,7 +54,9 @@ def test_what_a_new_listing_has_itself_is_not_copied(source, book, market, split
     assert book.scope.transactions().count() == 1
 
 
-@pytest.mark.parametrize(("was_wrong", "quantity", "value"), [(False, "40", "440.00"), (True, "10", "400.00")])
+@pytest.mark.parametrize(
+    ("was_wrong", "quantity", "value"), [(False, "40", "440.00"), (True, "10", "400.00")]
+)
 def test_pricing_by_hand_keeps_what_the_listing_brought_unless_it_was_wrong(
     source, book, update, split, was_wrong, quantity, value
 ):
@@ -82,7 +84,11 @@ def use_address(source, market, update):
     [
         (b"Date,NAV\n2024-03-05,41.5\n2024-03-06,\n", "date", "nav"),
         ("Fonds\nDatum;Rücknahme\n05.03.2024;41,50\n".encode("cp1252"), "Datum", "Rücknahme"),
-        ({"data": [{"d": "2024-03-05", "p": 41.5}, {"d": "2024-03-06"}]}, "$.data[*].d", "data[*].p"),
+        (
+            {"data": [{"d": "2024-03-05", "p": 41.5}, {"d": "2024-03-06"}]},
+            "$.data[*].d",
+            "data[*].p",
+        ),
         ([[1709596800000, "41,5"]], "[*][0]", "[*][1]"),
         ({"days": {"2024-03-05": {"4. close": "41.50"}}}, "days.*~", "days.*['4. close']"),
         ({"fund": {"nav": 41.5}}, "", "fund.nav"),
@@ -121,7 +127,9 @@ def test_an_address_overrules_no_typed_price_and_holds_back_a_jump(book, use_add
 
 
 def imported(book, symbol="BMW", isin="", name="", prices=(100,)):
-    trades = "".join(f"{d},buy,Main,{symbol},1,{p}\n" for d, p in zip((MON, WED, FRI), prices, strict=False))
+    trades = "".join(
+        f"{d},buy,Main,{symbol},1,{p}\n" for d, p in zip((MON, WED, FRI), prices, strict=False)
+    )
     book.load(
         f"symbol,name,currency,isin\n{symbol},{name or symbol},EUR,{isin}",
         f"date,type,portfolio,symbol,quantity,price\n{trades}",

@@ -58,21 +58,26 @@ class Installation:
         return done
 
     @contextmanager
-    def serving(self, *arguments):
+    def running(self, *arguments):
         with subprocess.Popen(
-            [*self._program, "start", "--port", "0", *arguments],
+            [*self._program, *arguments],
             env=self.environment,
             cwd=self._folder,
             stdout=subprocess.PIPE,
             text=True,
         ) as process:
             try:
-                output = ""
-                while not (found := re.search(r"is at (http://\S+)/", output)):
-                    output += _next_line(process)
-                yield Server(found[1], process, output)
+                yield process
             finally:
                 process.terminate()
+
+    @contextmanager
+    def serving(self, *arguments):
+        with self.running("start", "--port", "0", *arguments) as process:
+            output = ""
+            while not (found := re.search(r"is at (http://\S+)/", output)):
+                output += _next_line(process)
+            yield Server(found[1], process, output)
 
 
 def _next_line(process):

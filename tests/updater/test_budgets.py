@@ -58,7 +58,7 @@ def test_the_budget_is_spread_over_the_day(clock):
     hours = a_day_of_routine(clock)
     assert hours.total() == 108
     assert hours[0] <= 20
-    assert hours[9] in {4, 5}
+    assert hours[9] == 4
     assert hours[23] > 0
 
 

@@ -74,7 +74,12 @@ def test_the_servers_delay_is_kept(site):
 
 @pytest.mark.parametrize(
     ("path", "words"),
-    [("bomb", "larger than 1 MB"), ("loop", "without end"), ("cut", "cut off"), ("slow", "too long")],
+    [
+        ("bomb", "larger than 1 MB"),
+        ("loop", "without end"),
+        ("cut", "cut off"),
+        ("slow", "too long"),
+    ],
 )
 def test_a_bad_reply_is_named(site, path, words):
     with pytest.raises(FetchError, match=words):

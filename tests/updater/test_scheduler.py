@@ -16,5 +16,5 @@ def test_a_kind_is_switched_off_and_on(transactional_db, market):
 
 
 def test_an_unknown_kind_is_named(db):
-    with pytest.raises(CommandError, match="no work called 'prices'. Choose from .*quotes"):
+    with pytest.raises(CommandError, match=r"no work called 'prices'. Choose from .*quotes"):
         command("update", "prices")
