@@ -1,0 +1,1 @@
+"""News: feeds, their items, and which of a user's securities each is about."""

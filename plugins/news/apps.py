@@ -1,0 +1,11 @@
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.registry.contract import Editor, External, Group, PluginApp
+
+
+class NewsApp(PluginApp):
+    name = "stockmaniac.plugins.news"
+    plugins = [
+        External("news", _("News"), group=Group.MARKET, order=300),
+        Editor("position_news", _("News"), order=600),
+    ]

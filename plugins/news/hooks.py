@@ -1,0 +1,54 @@
+from datetime import timedelta
+
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.importing.statement import FORMATS
+from stockmaniac.ledger.merging import MERGING
+from stockmaniac.pages.columns import POSITION_COLUMNS, Column
+from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.plugins.news import fetching, upkeep
+from stockmaniac.plugins.news.demo import fill_news
+from stockmaniac.plugins.news.mentions import merge_interests
+from stockmaniac.plugins.news.models import FETCHING
+from stockmaniac.plugins.news.opml import opml_format
+from stockmaniac.plugins.news.options import FETCH_MINUTES, KEEP_DAYS
+from stockmaniac.plugins.news.position import unread_cells
+from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
+from stockmaniac.updater.work import WORK_KINDS, WorkKind
+
+POSITION_COLUMNS.add(Column("news", _("News"), unread_cells, importance=2), plugin="position_news")
+INSTALLATION_SETTINGS.add(SettingGroup(_("News"), [FETCH_MINUTES, KEEP_DAYS]), plugin="news")
+FORMATS.add(opml_format, plugin="news")
+MERGING.add(merge_interests, plugin="news")
+DEMO_DATA.add(fill_news, plugin="news")
+
+for kind in (
+    WorkKind(
+        FETCHING,
+        _("News feeds"),
+        wanted=fetching.wanted_feeds,
+        run=fetching.refresh_feeds,
+        every=timedelta(minutes=FETCH_MINUTES.default),
+        workers=2,
+        subjects=fetching.feeds_of,
+    ),
+    WorkKind(
+        "news_matching",
+        _("Matching news to securities"),
+        wanted=upkeep.book_states,
+        run=upkeep.follow_books,
+        every=None,
+        needs_network=False,
+        part_of=FETCHING,
+    ),
+    WorkKind(
+        "news_expiry",
+        _("Removing old news"),
+        wanted=lambda: ["all"],
+        run=upkeep.expire,
+        every=timedelta(days=1),
+        needs_network=False,
+        part_of=FETCHING,
+    ),
+):
+    WORK_KINDS.add(kind, plugin="news")
