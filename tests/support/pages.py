@@ -1,5 +1,7 @@
 """Filling in forms and reading pages, as WebTest gives them."""
 
+from datetime import date
+
 
 def text(element):
     return " ".join(element.get_text(" ").split())
@@ -9,7 +11,7 @@ def send(page, form_id, button="save", **values):
     """Fill in a form and press one of its buttons."""
     form = page.forms[form_id]
     for name, value in values.items():
-        form[name] = value
+        form[name] = str(value) if isinstance(value, date) else value
     return form.submit(button, index=0) if button in form.fields else form.submit()
 
 
