@@ -77,7 +77,7 @@ def test_a_portfolio_that_another_depends_on_cannot_be_deleted(app, filled):
 
 def test_the_table_has_every_figure(app, filled):
     page = app.get("/?day=2024-03-06")
-    assert rows(page, ".positions") == [
+    assert [row[:10] for row in rows(page, ".positions")] == [  # other plugins add columns
         [
             "A A",
             "10",
