@@ -118,6 +118,7 @@ def _furnish(spot):
         "portfolio": portfolio,
         "to_portfolio": portfolio,
         "security": security,
+        "to_security": security,
         "position": f"{portfolio}-{security}",
     }
     for supplier in suppliers():

@@ -4,7 +4,9 @@ The routes come from the URL configuration, so a new plugin is covered as soon a
 One with parameters needs an object for them: see `objects`.
 """
 
-from urllib.parse import urlencode
+import json
+import re
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
@@ -12,6 +14,7 @@ from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from stockmaniac.accounts.models import User
+from stockmaniac.accounts.privacy import PRIVACY_COOKIE
 from stockmaniac.registry.catalog import catalog
 from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
 from tests.access.objects import suppliers
@@ -119,6 +122,16 @@ def _buttons(form):
     return [{name: value} for name, value in named.items()] or [{}]
 
 
+def _variants(url, page):
+    """The page's links to itself, such as a download: one for each further parameter."""
+    path, variants = urlsplit(url).path, {}
+    for link in BeautifulSoup(page, "html.parser", parse_only=SoupStrainer("a")).select("[href]"):
+        target = urlsplit(link["href"])
+        if target.path in {"", path} and target.query:
+            variants |= dict.fromkeys(parse_qs(target.query), f"{path}?{target.query}")
+    return {variants[name] for name in variants.keys() - parse_qs(urlsplit(url).query).keys()}
+
+
 def _forgeries(posts, victim):
     """Each form with one of its ids swapped for the victim's, and with all that it could take."""
     for post in posts:
@@ -126,20 +139,39 @@ def _forgeries(posts, victim):
     yield posts[0] | victim.ids
 
 
-@pytest.mark.parametrize("route", ROUTES)
-def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
-    walk, shared, private = Walk(cast, route), cast.shared, cast.private
-    url = walk.url(shared, shared)
-    page, posts = walk.forms("owner", url)
-    owners_posts = [*posts, posts[0] | shared.ids]
-
-    for data in (None, posts[0]):
+def _check_anonymous_and_denied(walk, url, post):
+    for data in (None, post):
         answer = walk.ask("anonymous", url, data)
-        assert route in PUBLIC or answer.location.startswith("/login/?next=")
+        assert walk.route in PUBLIC or answer.location.startswith("/login/?next=")
         answer = walk.ask("denied", url, data)
         if walk.plugin and walk.plugin.under_acl:
             assert (answer.status, "may not use" in answer.text) == (403, True)
 
+
+def _check_foreign_ids(walk, posts):
+    """The owner's ids in the path, the query and the fields, for those who must not use them."""
+    shared, private = walk.cast.shared, walk.cast.private
+    for role, victim in [*((r, shared) for r in STRANGERS), *((r, private) for r in GUESTS)]:
+        home = walk.cast.homes.get(role, shared)
+        in_query = walk.statuses(role, walk.url(victim, victim), [posts[0] | victim.ids])
+        if walk.names_property:
+            in_path = walk.statuses(role, walk.url(victim, home), posts)
+            assert in_path | in_query <= {404, 405}, f"{role} reaches what is not theirs"
+            walk.ask(role, walk.url(home, victim))
+        if role in {"other", "writer"}:
+            own_url = walk.url(home, home)
+            for forged in _forgeries(walk.forms(role, own_url)[1], victim):
+                walk.ask(role, own_url, forged)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
+    walk, shared = Walk(cast, route), cast.shared
+    url = walk.url(shared, shared)
+    page, posts = walk.forms("owner", url)
+    owners_posts = [*posts, posts[0] | shared.ids]
+
+    _check_anonymous_and_denied(walk, url, posts[0])
     if walk.for_admins:
         for role in ("owner", "other", *GUESTS):
             assert walk.statuses(role, url, owners_posts) == {403}
@@ -154,18 +186,10 @@ def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
     walk.ask("owner", url, posts[0])
     for role in GUESTS:
         walk.statuses(role, url, posts)
+    for variant in _variants(url, walk.ask("reader", url).text):
+        walk.ask("reader", variant)
 
-    for role, victim in [*((r, shared) for r in STRANGERS), *((r, private) for r in GUESTS)]:
-        home = cast.homes.get(role, shared)
-        in_query = walk.statuses(role, walk.url(victim, victim), [posts[0] | victim.ids])
-        if walk.names_property:
-            in_path = walk.statuses(role, walk.url(victim, home), posts)
-            assert in_path | in_query <= {404, 405}, f"{role} reaches what is not theirs"
-            walk.ask(role, walk.url(home, victim))
-        if role in {"other", "writer"}:
-            own_url = walk.url(home, home)
-            for forged in _forgeries(walk.forms(role, own_url)[1], victim):
-                walk.ask(role, own_url, forged)
+    _check_foreign_ids(walk, posts)
 
 
 def test_no_object_is_supplied_for_a_route_that_is_gone():
@@ -180,6 +204,26 @@ def test_a_denied_plugin_is_linked_from_no_page(cast):
         targets = {x.get("href") or x.get("action") or x["hx-get"] for x in links}
         denied = tuple(f"/{plugin.name}/" for plugin in catalog.under_acl)
         assert not [target for target in targets if target.startswith(denied)], route
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_the_privacy_switch_leaves_no_amount_in_the_page(cast, route):
+    """The owner's amounts are in the thousands, and their prices are not."""
+    walk = Walk(cast, route)
+    for url in (walk.url(cast.shared), walk.url(cast.shared, cast.shared) + "&period=all"):
+        client = cast.client_of("owner")
+        client.cookies[PRIVACY_COOKIE] = "yes"
+        response = client.get(url)
+        if "html" not in response.get("Content-Type", ""):
+            continue
+        page = BeautifulSoup(response.text.replace("1,234.56", ""), "html.parser")
+        for figure in page.select("[data-chart]"):
+            chart = json.loads(figure.attrs.pop("data-chart"))
+            sizes = [abs(value or 0) for line in chart["lines"] for value in line["values"]]
+            assert chart["unit"] == "%" or max(sizes, default=0) <= 100, url
+        assert not re.findall(r"\d,\d{3}\.\d\d\b(?!%)|\b(?:86,?4[123]\d|999,?999)\b", str(page)), (
+            url
+        )
 
 
 def test_deleted_accounts_leave_nothing_behind(cast):
