@@ -5,6 +5,7 @@ never matched, since people can often choose their own at a provider.
 """
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -15,7 +16,7 @@ from csp.decorators import csp_update
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -48,12 +49,11 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return reverse("account")
 
 
-def leading_to_provider(view: View) -> View:
+def leading_to_provider(view: View) -> Callable[..., HttpResponseBase]:
     """Browsers hold a form's redirects to the CSP too, and a provider may use several hosts."""
     if not settings.OIDC_ISSUER:
         return view
-    relaxed: View = csp_update({"form-action": [settings.OIDC_ORIGIN, "https:"]})(view)
-    return relaxed
+    return csp_update({"form-action": [settings.OIDC_ORIGIN, "https:"]})(view)
 
 
 def links_of(user: User) -> QuerySet[SocialAccount]:
