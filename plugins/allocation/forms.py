@@ -44,7 +44,9 @@ class PercentField(NumberField):
 def _category_field(label: str, initial: str = "", placeholder: str = "") -> forms.CharField:
     attrs = {"aria-label": label, "list": "categories", "placeholder": placeholder}
     widget = forms.TextInput(attrs | {"autocomplete": "off"})
-    return forms.CharField(required=False, max_length=LONGEST_NAME, initial=initial, widget=widget)
+    return forms.CharField(
+        label=label, required=False, max_length=LONGEST_NAME, initial=initial, widget=widget
+    )
 
 
 class _Form(forms.Form):
@@ -82,7 +84,9 @@ class _SharesForm(_Form):
         """One for each of these, and some empty ones."""
         for name, share in [*shares.items(), *[("", None)] * _SPARE_ROWS]:
             row, self._free_rows = self._free_rows, self._free_rows + 1
-            self.fields[f"name_{row}"] = _category_field(_("Category"), title_of(name))
+            self.fields[f"name_{row}"] = _category_field(
+                _("Category"), title_of(name), _("Another category")
+            )
             self.fields[f"share_{row}"] = PercentField(share, _("Percent"))
 
     def typed_shares(self) -> Iterator[tuple[str, Decimal]]:
@@ -162,6 +166,7 @@ class AssignForm(_Form):
         super().__init__(division.focus.request)
         self.division = division
         self.rows = [self._row(security) for security in securities]
+        self.fields["others"] = _category_field(_("A category for all that are still without one"))
 
     def store(self) -> None:
         known = list(self.division.known_names)
@@ -170,6 +175,12 @@ class AssignForm(_Form):
             if field is not None and field.name in self.data and field.name in self.changed_data:
                 known.append(name := name_of(self.cleaned_data[field.name], known))
                 groupings.set_weights(self.division.grouping, security, {name: ONE} if name else {})
+        if name := name_of(self.cleaned_data["others"], known):
+            grouping = self.division.grouping
+            placed = groupings.assigned_weights(grouping).keys() | self.division.reported.keys()
+            for pk, security in self.division.ledger.securities.items():
+                if pk not in placed:
+                    groupings.set_weights(grouping, security, {name: ONE})
 
     def _row(self, security: Security) -> AssignRow:
         assigned = self.division.assigned.get(security.pk, {})

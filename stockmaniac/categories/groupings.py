@@ -90,7 +90,9 @@ def _divisions(grouping: Grouping) -> list[Division]:
 
 
 def _stored(grouping: Grouping) -> Grouping:
-    return grouping if grouping.pk else built_in_grouping(grouping.owner, grouping.basis)
+    """A built-in one gets its row with the first thing that is set."""
+    grouping.pk = grouping.pk or built_in_grouping(grouping.owner, grouping.basis).pk
+    return grouping
 
 
 def _storable(shares: Shares) -> dict[str, str]:

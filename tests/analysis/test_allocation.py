@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -63,6 +64,28 @@ def test_the_built_in_groupings_need_no_typing(app, mixed, by, expected):
     assert divided(app.get(f"/allocation/?by={by}")) == {
         name: [f"{percent}0.00", f"{percent}.00%"] for name, percent in expected.items()
     }
+
+
+def test_what_the_source_reports_arrives_by_itself(app, book, market, update):
+    book.enter(*(f"2023-01-02 buy symbol={symbol} quantity=1 price=50" for symbol in "AB"))
+    closes, facts = {date(2023, 1, 2): 50}, {"country": "Japan", "sector": "Energy"}
+    market.add("A", closes, currency="EUR", profile=facts)
+    holdings = {"stockPosition": 1, "sectorWeightings": [{"energy": 0.2}, {"utilities": 0.8}]}
+    market.add("B", closes, currency="EUR", quote_type="ETF", holdings=holdings)
+    for symbol in "AB":
+        book.link(symbol)
+    update("quotes", "profiles")
+    assert divided(app.get("/allocation/")) == {"Equity": ["100.00", "100.00%"]}
+    assert divided(app.get("/allocation/?by=sector"))["Energy"][0] == "60.00"
+    assert divided(app.get("/allocation/?by=country"))["Japan"][0] == "50.00"
+
+
+def test_all_securities_without_a_category_are_assigned_at_once(app, mixed):
+    mixed.enter("2023-01-02 buy symbol=GOLD quantity=1 price=7 portfolio=Pension")
+    typed = {f"security_{mixed.security('GOLD').pk}": "Nowhere", "others": "World"}
+    page = send(app.get("/allocation/assign/?by=country"), FORM, **typed).follow()
+    values = {name: row[0] for name, row in divided(page).items()}
+    assert values == {"France": "500.00", "World": "400.00", "Cash": "100.00", "Nowhere": "7.00"}
 
 
 def test_the_cash_that_a_fund_keeps_does_not_split_it(app, mixed):

@@ -6,7 +6,8 @@ from math import sqrt
 
 import pytest
 
-from stockmaniac.market.models import ListingDividend
+from stockmaniac.ledger.merging import merge_securities
+from stockmaniac.ledger.writing import editing
 from stockmaniac.plugins.performance.apps import SAFE_RATE
 from stockmaniac.plugins.performance.models import Benchmark
 from tests.support.pages import figure, rows, send, text
@@ -109,8 +110,8 @@ def test_the_bridge_splits_price_gain_from_currency_gain(app, abroad):
 def test_each_line_opens_onto_its_transactions(app, download, abroad):
     bridge = app.get(f"/performance/bridge/?{QUARTER}")
     assert rows(bridge.click("Fees"), ".bookings") == [
-        ["21 Mar 2023", "Fee · Main", "−7.00"],
-        ["3 Jan 2023", "Buy · X · Main", "−4.10"],
+        ["21 Mar 2023", "Fee Main", "−7.00"],
+        ["3 Jan 2023", "Buy · X Main", "−4.10"],
     ]
     assert [text(row) for row in bridge.click("Currency gain").html.select(".part")] == [
         "These transactions −20.00",
@@ -186,14 +187,12 @@ def test_a_benchmark_is_found_by_search_and_its_dividends_are_reinvested(
     app, saver, market, update
 ):
     closes = {date(2023, 1, 2): 100, date(2023, 2, 1): 100, date(2023, 3, 1): 48}
-    market.add("FUND", closes, currency="EUR", splits={date(2023, 2, 20): (2, 1)})
+    dividends, splits = {date(2023, 2, 1): 10, date(2023, 3, 1): 12}, {date(2023, 2, 20): (2, 1)}
+    market.add("FUND", closes, currency="EUR", splits=splits, dividends=dividends)
     hits = add_benchmark(app, "FUND")
     assert not Benchmark.objects.exists()
     send(hits, "benchmark_form", choice="yahoo:FUND")
-    update()
-    listing = Benchmark.objects.get().security.listing
-    for day, amount in {"2023-02-01": 10, "2023-03-01": 12}.items():
-        ListingDividend.objects.create(listing=listing, day=day, amount=amount, currency="EUR")
+    update("quotes")
     # One share becomes 1.1, then 2.2 by the split, then 2.75, worth 132.
     assert rows(app.get(f"/performance/?{QUARTER}"), ".rivals")[1][1] == "+32.00%"
 
@@ -213,3 +212,37 @@ def test_a_benchmark_is_removed_and_its_security_stays(app, saver):
     app.get("/performance/benchmarks/").forms["benchmark_list"].submit("remove")
     assert not Benchmark.objects.exists()
     assert saver.security("X")
+
+
+def test_a_benchmark_follows_its_security_into_a_merge(app, saver):
+    saver.load("symbol,name,currency\nTWIN,Twin,EUR")
+    add_benchmark(app, "TWIN")
+    with editing(saver.scope, "test") as edit:
+        merge_securities(edit, saver.security("TWIN"), saver.security("X"))
+    assert Benchmark.objects.get().security.symbol == "X"
+
+
+def test_the_same_payments_into_the_only_holding_change_nothing(app, saver):
+    add_benchmark(app, "X")
+    own, fund = rows(app.get("/performance/?period=10y"), ".rivals")
+    assert fund[1:] == [*own[1:-1], "0.00"]
+
+
+def test_withdrawals_that_would_have_emptied_a_benchmark_are_named(app, saver):
+    saver.enter("2023-03-10 sell symbol=X quantity=20 price=121")
+    saver.load("symbol,name,currency\nFLAT,Flat,EUR")
+    saver.closes("FLAT", {"2023-01-02": 1, "2023-03-31": 1})
+    add_benchmark(app, "FLAT")
+    name, *_, end_value, lead = rows(app.get(f"/performance/?{QUARTER}"), ".rivals")[1]
+    assert "emptied it on 10 Mar 2023" in name
+    assert (end_value, lead) == ("−320.00", "+320.00")
+
+
+def test_a_sold_out_position_keeps_its_return_and_its_row(app, saver):
+    saver.enter("2023-03-10 sell symbol=X quantity=20 price=121")
+    saver.enter("2023-04-03 dividend symbol=X amount=24.20")
+    assert figure(app.get("/performance/"), "twr") == "+22.21%"  # 1.21 x 1.01
+    assert rows(app.get("/performance/positions/"), ".contributions") == [
+        ["X X", "0.00", "+320.00", "0.00", "+24.20", "0.00", "+344.20", "+22.21%"]
+    ]
+    assert "Nothing was invested" in app.get("/performance/?period=2024")
