@@ -36,6 +36,12 @@ class Summary:
             for each in named_periods(self.place.request.user)
         ]
 
+    @property
+    def shows_named_period(self) -> bool:
+        """No longer once another day is picked."""
+        last = self.place.period.last_day
+        return bool(last and self.place.day == min(last, self.place.request.user.today))
+
     @cached_property
     def day_change(self) -> DayChange | None:
         """On a weekend or holiday, that of the last trading day."""

@@ -45,6 +45,7 @@ def test_a_time_tag_is_a_period_on_other_pages_and_on_the_main_page(app, saver):
     assert figure(app.get("/performance/").click("Slump"), "twr") == "−20.00%"
     page = app.get("/").click("Slump")
     assert (figure(page, "twr"), figure(page, "value")) == ("−20.00%", "1,760.00 EUR")
+    assert page.html.select_one(".summary summary.selected").text == "Slump"
     assert figure(page.click(linkid="period_all"), "value") == "2,420.00 EUR"
 
 
