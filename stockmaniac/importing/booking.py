@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction as database
-from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.records import Replay
 from stockmaniac.importing.fingerprints import Fingerprints
-from stockmaniac.importing.matching import Names
+from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
-from stockmaniac.importing.statement import Identity, Statement, TransactionRow
+from stockmaniac.importing.reconciling import Claim, Difference, differences
+from stockmaniac.importing.share_changes import settle
+from stockmaniac.importing.statement import PriceRows, ShareChange, Statement, TransactionRow
 from stockmaniac.ledger import rules
 from stockmaniac.ledger.attention import Concern, concerns
+from stockmaniac.ledger.cache import replay_as_stored
 from stockmaniac.ledger.merging import prices_for_successor
 from stockmaniac.ledger.models import Portfolio, Security, Transaction
 from stockmaniac.ledger.reading import Ledger
@@ -46,6 +50,10 @@ class Outcome:
     skipped: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     concerns: list[Concern] = field(default_factory=list)
+    formats: dict[str, str] = field(default_factory=dict)
+    claims: list[Claim] = field(default_factory=list)
+    """The positions and balances that the files state."""
+    differences: list[Difference] = field(default_factory=list)
 
 
 def book_statement(
@@ -57,7 +65,7 @@ def book_statement(
     skip_unknown: bool = False,
     dry_run: bool = False,
 ) -> Outcome:
-    """`portfolio` takes the rows that name none, or all rows if they name only one."""
+    """`portfolio` takes the rows that name none, or all of a file that names only one."""
     with database.atomic() if dry_run else nullcontext():
         with editing(scope, "import", description) as edit:
             outcome = _Booking(edit, statement, portfolio).run()
@@ -65,46 +73,40 @@ def book_statement(
                 raise RowsRefusedError(outcome.skipped)
         ledger = Ledger(scope)
         outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
+        outcome.differences = differences(
+            ledger.records.replay, outcome.claims, ledger.securities.values()
+        )
         if dry_run:
             database.set_rollback(True)
     return outcome
+
+
+class _New(NamedTuple):
+    row: TransactionRow
+    transaction: Transaction
 
 
 class _Booking:
     def __init__(self, edit: Edit, statement: Statement, portfolio: str) -> None:
         self.edit = edit
         self.statement = statement
-        self.names = Names(edit)
-        self.outcome = Outcome(skipped=list(statement.problems))
-        named = {
-            name.casefold()
-            for row in statement.transactions
-            for name in (row.portfolio, row.to_portfolio)
-        }
-        self.forced_portfolio = portfolio if len(named - {""}) <= 1 else ""
-        self.default_portfolio = portfolio or _("Imported")
-        self.funded = {
-            (row.to_portfolio or self._portfolio_name(row)).casefold()
-            for row in statement.transactions
-            if row.values["kind"] is Kind.DEPOSIT or (row.to_portfolio and not row.security)
-        }
+        self.placing = Placing(edit, statement, portfolio)
+        self.names = self.placing.names
+        self.outcome = Outcome(skipped=list(statement.problems), formats=statement.formats)
 
     def run(self) -> Outcome:
         for source, name, values in self.statement.portfolios:
             with self._row(source):
-                self.names.update(self._portfolio(name, **values), values)
+                self.names.update(self.placing.named_portfolio(name, **values), values)
         for source, identity, values in self.statement.securities:
             with self._row(source):
-                defaults = {"currency": self._first_currency(identity)} | values
                 if not self.names.former(identity):
-                    self.names.update(self.names.security(identity, **defaults), values)
-        self._add_transactions()
-        for source, identity, series, restated in self.statement.prices:
-            with self._row(source):
-                security, prices = self.names.security(identity), series
-                if former := self.names.former(identity):
-                    prices = prices_for_successor(security, series, former.currency)
-                self.outcome.prices += self.edit.set_prices(security, prices, restated)
+                    self.names.update(self.placing.security(identity, **values), values)
+        self._add_transactions(self._new_transactions())
+        self._add_claims()
+        for prices in self.statement.prices:
+            with self._row(prices.source):
+                self._add_prices(prices)
         for source, base, quote, series in self.statement.rates:
             with self._row(source):
                 self.outcome.rates += self.edit.set_rates(base, quote, series)
@@ -116,78 +118,82 @@ class _Booking:
         self.outcome.remarks = self.statement.remarks + self.names.remarks
         return self.outcome
 
-    def _add_transactions(self) -> None:
+    def _new_transactions(self) -> list[_New]:
         imported = Transaction.objects.filter(owner=self.edit.scope.owner).exclude(fingerprint="")
         is_deleted = dict(imported.values_list("fingerprint", "deleted"))
         fingerprints, new = Fingerprints(self.names.former_ids()), []
         for row in self.statement.transactions:
             with self._row(row.source):
-                transaction = self._transaction(row)
-                fingerprint = fingerprints.of(
-                    transaction, row.source.file, row.reference, is_deleted
-                )
+                if not self.placing.applies(row):
+                    continue
+                transaction = self.placing.transaction(row)
+                fingerprint = fingerprints.of(transaction, row, is_deleted)
                 if transaction.kind == Kind.SPLIT:
                     transaction.portfolio_id = None
                 rules.check(transaction)
                 if fingerprint not in is_deleted:
                     transaction.fingerprint, is_deleted[fingerprint] = fingerprint, False
-                    new.append(transaction)
+                    new.append(_New(row, transaction))
                 elif is_deleted[fingerprint]:
                     self.outcome.deleted_earlier += 1
                 else:
                     self.outcome.already_there += 1
-        self.edit.add_transactions(new)
-        self.outcome.added = len(new)
+        return new
 
-    def _transaction(self, row: TransactionRow) -> Transaction:
-        transaction = Transaction(**row.values)
-        is_split = transaction.kind == Kind.SPLIT
-        if row.portfolio or not is_split:
-            transaction.portfolio_id = self._portfolio(self._portfolio_name(row)).pk
-        if row.to_portfolio:
-            transaction.to_portfolio_id = self._portfolio(row.to_portfolio).pk
-        currency = self.edit.scope.owner.base_currency
-        if row.security:
-            security = self.names.security(
-                row.security, currency=self._first_currency(row.security)
-            )
-            transaction.security_id, currency = security.pk, security.currency
-        if row.to_security:
-            its_currency = self._currencies.get(row.to_security, currency)
-            transaction.to_security_id = self.names.security(
-                row.to_security, currency=its_currency
-            ).pk
-        transaction.currency = "" if is_split else transaction.currency or currency
-        # Files sign what leaves; here the type says the direction.
-        if transaction.settled is not None:
-            transaction.settled = abs(transaction.settled) or None
-        return transaction
+    def _add_transactions(self, new: list[_New]) -> None:
+        # A change of shares is settled by what the book holds just before it.
+        waiting = []
+        for row, transaction in sorted(new, key=lambda each: each.transaction.day):
+            if row.change is None:
+                waiting.append(transaction)
+                continue
+            self._write(waiting)
+            waiting = []
+            with self._row(row.source):
+                self._change_shares(row, row.change, transaction)
+        self._write(waiting)
 
-    def _first_currency(self, identity: Identity) -> str:
-        """For a new security: that of its first trade, else of any row, else the base currency."""
-        return self._currencies.get(identity) or self.edit.scope.owner.base_currency
+    def _change_shares(
+        self, row: TransactionRow, change: ShareChange, delivery: Transaction
+    ) -> None:
+        old = new = self.placing.security(row.security)
+        if change.successor:
+            new = self.placing.successor(change.successor, old)
+        settled = settle(self._replay(), delivery, change, old, new)
+        self._write(settled.transactions)
+        self.names.hand_over_symbol(old, new, change.successor.symbol)
+        self.names.remarks += filter(None, [settled.remark])
 
-    @cached_property
-    def _currencies(self) -> dict[Identity, str]:
-        rows = [row for row in self.statement.transactions if "currency" in row.values]
-        rows.sort(key=lambda row: "price" not in row.values)
-        return {
-            identity: row.values["currency"]
-            for row in reversed(rows)
-            for identity in (
-                row.security,
-                Identity(row.security.symbol),
-                Identity(isin=row.security.isin),
-            )
-        }
+    def _add_claims(self) -> None:
+        for stated in self.statement.stated:
+            with self._row(stated.source):
+                self.outcome.claims.append(self.placing.claim(stated))
+        binding = [claim for claim in self.outcome.claims if claim.stated.is_binding]
+        binding.sort(key=lambda claim: claim.stated.day)
+        for _day, claims in groupby(binding, lambda claim: claim.stated.day):
+            book = self._replay()
+            for claim in claims:
+                with self._row(claim.stated.source):
+                    self._write(list(filter(None, [claim.remedy(book)])))
 
-    def _portfolio(self, name: str, **values: object) -> Portfolio:
-        return self.names.portfolio(
-            name, **{"tracks_cash": name.casefold() in self.funded} | values
+    def _add_prices(self, prices: PriceRows) -> None:
+        security = (
+            self.placing.security(prices.security)
+            if prices.currency
+            else self.names.security(prices.security)
         )
+        former, series = self.names.former(prices.security), prices.series
+        currency = prices.currency or (former or security).currency
+        if former or currency != security.currency:
+            series = prices_for_successor(security, series, currency)
+        self.outcome.prices += self.edit.set_prices(security, series, prices.restated)
 
-    def _portfolio_name(self, row: TransactionRow) -> str:
-        return self.forced_portfolio or row.portfolio or self.default_portfolio
+    def _write(self, transactions: list[Transaction]) -> None:
+        self.edit.add_transactions(transactions)
+        self.outcome.added += len(transactions)
+
+    def _replay(self) -> Replay:
+        return replay_as_stored(self.edit.scope.owner)
 
     @contextmanager
     def _row(self, source: Source) -> Iterator[None]:

@@ -7,11 +7,11 @@ do too, the user must.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -27,17 +27,26 @@ from stockmaniac.notation.numbers import COMMA, POINT, NumberFormat
 T = TypeVar("T")
 Way = TypeVar("Way")
 
-NOTHING = frozenset({"", "-", "–", "—", "--", "n/a", "N/A", "NA", "null", "NULL", "None"})
-_CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥]\s?|\s[$€£¥]|^[A-Z]{3}\s|\s[A-Z]{3}$")
+DASHES = frozenset({"-", "–", "—", "--"})
+# For numbers and days only: "NA" and "NULL" can be symbols.
+NOTHING = DASHES | {"", "n/a", "N/A", "NA", "null", "NULL", "None", "Not available"}
+_CURRENCY_SIGN = re.compile(
+    r"[A-Z]{0,2}[$€£¥]\s?|\s[$€£¥]|^[A-Z]{3}\s|(?<=^-)[A-Z]{3}\s|\s[A-Z]{3}$"
+)
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 _GROUPED_BY_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 class Conventions(NamedTuple):
-    """What the user says of a file, where it does not speak for itself."""
+    """How a file writes numbers and days, as the user says or as is usual in its format."""
 
     numbers: NumberFormat | None = None
     dates: DateOrder | None = None
+
+
+AMERICAN = Conventions(POINT, DateOrder.MONTH_FIRST)
+BRITISH = Conventions(POINT, DateOrder.DAY_FIRST)
+CONTINENTAL = Conventions(COMMA, DateOrder.DAY_FIRST)
 
 
 def parse_number(text: str, marks: NumberFormat) -> Decimal:
@@ -57,13 +66,22 @@ class Cells:
     """Reads a table's columns. A cell that cannot be read is None, and marks its row as bad."""
 
     def __init__(
-        self, table: Table, said: Conventions, numbers: Collection[str], days: Collection[str]
+        self,
+        table: Table,
+        said: Conventions,
+        numbers: Collection[str],
+        days: Collection[str],
+        usual: Conventions = Conventions(),  # noqa: B008 - a tuple
     ) -> None:
+        self.headings = list(table.columns)
         self.table = table
         self.bad_rows: dict[int, Problem] = {}
-        self._said = said
+        self._said, self._usual = said, usual
         self._distinct = cache(lambda name: set(table.columns.get(name, ())) - NOTHING)
         self._number_evidence = cache(self._weigh_numbers)
+        self._day_evidence = cache(self._weigh_days)
+        self.marks = cache(self._marks)
+        self.date_order = cache(self._date_order)
         self._number_columns, self._day_columns = numbers, days
 
     def refuse(self, row: int, cause: str) -> None:
@@ -98,18 +116,22 @@ class Cells:
         )
 
     def days(self, name: str) -> list[date | None]:
-        order = self._said.dates or self._date_order(name)
+        order = self.date_order(name)
         return self.read(name, lambda text: parse_day(text, order), _("a date like 2024-12-31"))
 
     def ordinals(self, name: str) -> Days:
         """Many days, with 0 for None."""
-        order = self._said.dates or self._date_order(name)
+        order = self.date_order(name)
         days = self.read(
             name, lambda text: parse_day(text, order).toordinal(), _("a date like 2024-12-31")
         )
         return np.array([day or 0 for day in days], np.int32)
 
-    def marks(self, name: str) -> NumberFormat:
+    def is_mixed(self, name: str) -> bool:
+        """Whether a column has both decimal marks."""
+        return not self._said.numbers and len(self._number_evidence(name).votes) > 1
+
+    def _marks(self, name: str) -> NumberFormat:
         """The marks of a column of numbers."""
         if self._said.numbers:
             return self._said.numbers
@@ -119,6 +141,8 @@ class Cells:
         )
         if decided := _favourite([evidence]) or _favourite(others):
             return decided
+        if self._usual.numbers:
+            return self._usual.numbers
         # Commas between the cells, and none in them: the plain CSV that programs write.
         if self.table.separator == "," and not any("," in text for text in evidence.open):
             return POINT
@@ -128,10 +152,12 @@ class Cells:
         return POINT
 
     def _date_order(self, name: str) -> DateOrder:
-        evidence = self._day_evidence[name]
-        if decided := _favourite([evidence]) or _favourite(self._day_evidence.values()):
+        evidence, others = self._day_evidence(name), map(self._day_evidence, self._day_columns)
+        if decided := self._said.dates or _favourite([evidence]) or _favourite(others):
             return decided
         if not is_day_first_by_custom(evidence.open):
+            if self._usual.dates:
+                return self._usual.dates
             self._refuse_if_open(name, evidence.open, _("Say which with --date-order dmy or mdy."))
         return DateOrder.DAY_FIRST
 
@@ -165,16 +191,9 @@ class Cells:
         texts = {cell for cell in self._distinct(name) if type(cell) is str and not cell.isdigit()}
         return _weigh(texts, parse_number, (POINT, COMMA))
 
-    @cached_property
-    def _day_evidence(self) -> Mapping[str, "_Evidence[DateOrder]"]:
-        return {
-            name: _weigh(
-                {cell for cell in self._distinct(name) if not cell[:4].isdigit()},
-                parse_day,
-                (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST),
-            )
-            for name in self._day_columns
-        }
+    def _weigh_days(self, name: str) -> "_Evidence[DateOrder]":
+        texts = {cell for cell in self._distinct(name) if not cell[:4].isdigit()}
+        return _weigh(texts, parse_day, (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST))
 
 
 class _Evidence(NamedTuple, Generic[Way]):

@@ -17,7 +17,11 @@ _CLOCK = (
 )
 # A zone is not applied: the day that the file names is the day.
 _TIME = re.compile(
-    rf"(?:^|T|,?\s+){_CLOCK}\s*(?:[a-z]{{1,4}})?\s*(?:[-+]\d\d:?(?:\d\d)?)?$", re.IGNORECASE
+    rf"(?:^|T|;|,?\s+){_CLOCK}\s*(?:[a-z]{{1,4}})?\s*(?:[-+]\d\d:?(?:\d\d)?)?$", re.IGNORECASE
+)
+# 20240131093000.000[-5:EST] and 2024-01-31;093000
+_COMPACT_TIME = re.compile(
+    r"((?<=^\d{8})|(?<=\d)[;, T]+)\d{6}(\.\d+)?( ?[A-Z]{1,4})?(\[.*\])?$|\[.*\]$"
 )
 _FILLER = re.compile(
     r"(?<=\d)(st|nd|rd|th|er)\b|\b(de|of|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)\b"
@@ -35,7 +39,7 @@ def parse_day(text: str, order: DateOrder) -> date:
         return date.fromisoformat(text)
     if len(text) > _LONGEST:
         raise ValueError(text)
-    text = _TIME.sub("", text)
+    text = _TIME.sub("", _COMPACT_TIME.sub("", text))
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_DAY_ZERO + timedelta(int(text[:5]))
     if re.fullmatch(r"\d{8}", text):

@@ -13,6 +13,8 @@ from stockmaniac.ledger.models import FormerSecurity, Portfolio, Security
 from stockmaniac.ledger.securities import free_symbol
 from stockmaniac.ledger.writing import Edit
 
+_LONGEST_NAME = 200
+
 
 def name_key(name: str) -> str:
     """The same for names that look the same, however their spaces and accents are encoded."""
@@ -27,6 +29,7 @@ class Names:
         self._portfolios = {name_key(each.name): each for each in edit.scope.portfolios()}
         self._by_symbol: dict[str, Security] = {}
         self._by_isin: dict[str, Security] = {}
+        self._by_name: dict[str, Security] = {}
         self.new_portfolios: list[Portfolio] = []
         self.new_securities: list[Security] = []
         self.remarks: list[str] = []
@@ -50,8 +53,7 @@ class Names:
 
     def security(self, identity: Identity, **defaults: Any) -> Security:
         """The security of this symbol or ISIN. The defaults are for one that is new."""
-        former = self.former(identity)
-        security = self._securities[former.security_id] if former else self._find(identity)
+        security = self.find(identity)
         if security is None:
             return self._create(identity, defaults)
         if identity.isin and not security.isin:
@@ -88,7 +90,18 @@ class Names:
                 return former
         return None
 
-    def _find(self, identity: Identity) -> Security | None:
+    def hand_over_symbol(self, old: Security, new: Security, symbol: str) -> None:
+        """After a change of ISIN the ticker, and so the quotes, belong to the new security."""
+        if new in self.new_securities and old.isin and new.symbol != symbol == old.symbol:
+            self.update(old, {"symbol": free_symbol(old.isin, self._by_symbol)})
+            del self._by_symbol[name_key(new.symbol)]
+            self.update(new, {"symbol": symbol})
+
+    def find(self, identity: Identity) -> Security | None:
+        if former := self.former(identity):
+            return self._securities[former.security_id]
+        if not identity.symbol and not identity.isin:
+            return self._by_name.get(name_key(identity.name[:_LONGEST_NAME]))
         by_symbol = self._by_symbol.get(name_key(identity.symbol))
         # One ticker can stand for two companies on two exchanges; their ISINs tell them apart.
         if by_symbol and (not identity.isin or by_symbol.isin == identity.isin):
@@ -105,11 +118,10 @@ class Names:
             )
             raise ValidationError(cause % str(identity))
         symbol = str(identity)
-        if name_key(symbol) in self._by_symbol:
+        if name_key(symbol) in self._by_symbol or not (identity.symbol or identity.isin):
             symbol = free_symbol(symbol, self._by_symbol)
-        security = Security(
-            symbol=symbol, isin=identity.isin, **{"name": str(identity), **defaults}
-        )
+        name = identity.name[:_LONGEST_NAME] or str(identity)
+        security = Security(symbol=symbol, isin=identity.isin, **{"name": name, **defaults})
         self._edit.save(security)
         self._index(security)
         self.new_securities.append(security)
@@ -119,5 +131,6 @@ class Names:
 
     def _index(self, security: Security) -> None:
         self._by_symbol[name_key(security.symbol)] = security
+        self._by_name.setdefault(name_key(security.name), security)
         if security.isin:
             self._by_isin.setdefault(security.isin, security)

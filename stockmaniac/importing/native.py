@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounting.entries import CONVERSIONS, Kind
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.series import Series
-from stockmaniac.importing.cells import NOTHING, Cells, Conventions, parse_number
+from stockmaniac.importing.cells import DASHES, NOTHING, Cells, Conventions, parse_number
 from stockmaniac.importing.dates import parse_time
 from stockmaniac.importing.files import File
 from stockmaniac.importing.problems import Source, UnreadableFileError
@@ -40,8 +40,6 @@ _TRANSACTION_COLUMNS = (
     *("restated", "note", "id"),
 )
 _DATED = frozenset({"date", "type", "quantity", "close", "price", "amount"})
-# "NA" and "NULL" can be symbols.
-_DASHES = frozenset({"-", "–", "—", "--"})
 _COST_METHODS = {
     **dict.fromkeys(("hifo", "highest_cost"), "highest"),
     **dict.fromkeys(("specific", "chosen_lots"), "chosen"),
@@ -61,6 +59,7 @@ def read_native(file: File, said: Conventions, statement: Statement) -> bool:
         layout.read(cells, statement)
         statement.problems += [*table.problems, *cells.bad_rows.values()]
         statement.pass_over(table.file, table.asides, _("totals or comments"))
+        statement.formats[file.name] = "StockManiac"
     return bool(tables)
 
 
@@ -121,7 +120,7 @@ def _read_transactions(cells: Cells, statement: Statement) -> None:
         "cost_share": _shares(cells, "cost_share"),
         "lots": ["" if text in NOTHING else text for text in table.column("lots")],
     }
-    successors = [Identity("" if text in _DASHES else text) for text in table.column("to_symbol")]
+    successors = [Identity("" if text in DASHES else text) for text in table.column("to_symbol")]
     portfolios, receivers, references = map(table.column, ("portfolio", "to_portfolio", "id"))
     identities = _identities(table)
     statement.transactions += oldest_first(
@@ -239,7 +238,7 @@ def _needed(cells: Cells, name: str, values: list[Any]) -> list[Any]:
 
 def _identities(table: Table) -> list[Identity]:
     return [
-        Identity("" if symbol in _DASHES else symbol, "" if isin in NOTHING else isin.upper())
+        Identity("" if symbol in DASHES else symbol, "" if isin in NOTHING else isin.upper())
         for symbol, isin in zip(table.column("symbol"), table.column("isin"), strict=True)
     ]
 

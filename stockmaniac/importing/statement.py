@@ -3,10 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.files import File
@@ -25,12 +29,34 @@ class Identity(NamedTuple):
 
     symbol: str = ""
     isin: str = ""
+    name: str = ""
+    """It identifies only where the other two are missing."""
 
     def __bool__(self) -> bool:
-        return bool(self.symbol or self.isin)
+        return bool(self.key)
 
     def __str__(self) -> str:
-        return self.symbol or self.isin
+        return self.symbol or self.isin or self.name
+
+    @property
+    def key(self) -> str:
+        return self.isin or self.symbol or self.name
+
+
+NO_SECURITY = Identity()
+
+
+class ShareChange(NamedTuple):
+    """Marks a delivery that may stand for a split or a merger. See `share_changes`."""
+
+    successor: Identity = NO_SECURITY
+    received: Decimal = ZERO
+    """Of the successor, for the shares that leave. Zero where the delivery is the extra shares."""
+    ratio: Fraction | None = None
+    """If the file names it."""
+    price_fall: float | None = None
+    """The file's price before it, divided by that after it."""
+    history_is_whole: bool = False
 
 
 class PortfolioRow(NamedTuple):
@@ -56,7 +82,14 @@ class TransactionRow(NamedTuple):
     """Transaction's fields, as far as the file gives them; always `kind` and `day`."""
     reference: str = ""
     """The file's own id for it."""
-    to_security: Identity = Identity()
+    to_security: Identity = NO_SECURITY
+    change: ShareChange | None = None
+    multiplier: Decimal | None = None
+    """The one that its price goes with, if the file tells."""
+    is_undated: bool = False
+    """Its day is only that of the file, so it is known again without it."""
+    only_with_cash: bool = False
+    """It balances another row, and is left out where cash is not tracked."""
 
 
 class PriceRows(NamedTuple):
@@ -64,6 +97,22 @@ class PriceRows(NamedTuple):
     security: Identity
     series: Series
     restated: date | None = None
+    currency: str = ""
+    """If the file names it. They are converted to that of the security."""
+
+
+class Stated(NamedTuple):
+    """A position that a file states for the end of a day; without a security, a balance."""
+
+    source: Source
+    portfolio: str
+    day: date
+    security: Identity
+    currency: str
+    amount: Decimal
+    price: Decimal | None = None
+    is_binding: bool = False
+    """Then a delivery or payment makes up any difference."""
 
 
 class RateRows(NamedTuple):
@@ -93,6 +142,13 @@ class Statement:
     transactions: list[TransactionRow] = field(default_factory=list)
     prices: list[PriceRows] = field(default_factory=list)
     rates: list[RateRows] = field(default_factory=list)
+    stated: list[Stated] = field(default_factory=list)
+    terms: list[tuple[Identity, dict[str, Any]]] = field(default_factory=list)
+    """Fields for securities that turn out to be new. The first mention of a field holds."""
+    with_cash: set[str] = field(default_factory=set)
+    """The portfolios that track cash if they are new, with or without deposits."""
+    formats: dict[str, str] = field(default_factory=dict)
+    """The name of each file's format."""
     additions: list[Addition] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -111,6 +167,12 @@ def oldest_first(rows: list[TransactionRow]) -> list[TransactionRow]:
     """Turn a newest-first file around, since the order within a day matters."""
     days = [row.values["day"] for row in rows]
     return rows[::-1] if days != sorted(days) and days == sorted(days, reverse=True) else rows
+
+
+def is_newest_first(days: Sequence[date], *, usually: bool) -> bool:
+    """For brokers' files, in which late bookings and further accounts break the order."""
+    falls = sum((second < first) - (second > first) for first, second in pairwise(days))
+    return falls > 0 if falls else usually
 
 
 Format = Callable[[File, Conventions, Statement], bool]

@@ -3,7 +3,7 @@
 import re
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 
@@ -40,6 +40,17 @@ class Table:
     problems: list[Problem] = field(default_factory=list)
     asides: list[int] = field(default_factory=list)
     """The lines of totals and comments."""
+
+    @classmethod
+    def of(cls, file: str, records: Sequence[tuple[int, Mapping[str, str]]]) -> "Table":
+        """From the elements of XML or JSON, each with its line or number."""
+        names = list(dict.fromkeys(name for _line, cells in records for name in cells))
+        if len(names) > MOST_COLUMNS:
+            raise UnreadableFileError(file, _("It is over the limit of %d columns.") % MOST_COLUMNS)
+        columns = {
+            name: [cells.get(name, "") for _line, cells in records] for name in ["#", *names]
+        }
+        return cls(file, ",", columns, array("I", [line for line, _cells in records]))
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -127,6 +127,11 @@ def calculated(owner: User) -> Calculated:
     return new
 
 
+def replay_as_stored(owner: User) -> Replay:
+    """Past the cache, for use inside an edit, whose changes have no stamp yet."""
+    return _load_records(owner, owner.base_currency, loading.load_rates(owner.pk), None).replay
+
+
 def _read_stamps(owner: User) -> Stamps:
     with connection.cursor() as cursor:
         cursor.execute(_STAMPS, [owner.pk])

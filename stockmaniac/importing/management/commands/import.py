@@ -64,6 +64,7 @@ def _read(path: Path) -> File:
 
 
 def _summary(outcome: Outcome) -> Iterator[str]:
+    yield from (f"{file}: read as {name}." for file, name in outcome.formats.items())
     yield f"Transactions: {outcome.added} added, {outcome.already_there} already there."
     if outcome.deleted_earlier:
         yield f"Imported before and deleted since, so left out: {outcome.deleted_earlier}."
@@ -74,6 +75,9 @@ def _summary(outcome: Outcome) -> Iterator[str]:
         yield f"New portfolio {portfolio.name}: it {cash}. Its settings can change that."
     yield from (f"Skipped {problem}" for problem in outcome.skipped)
     yield from outcome.remarks
+    yield from (f"Differs: {difference}" for difference in outcome.differences)
+    if outcome.claims and not outcome.differences:
+        yield "The positions and balances that the files state agree with the book."
     for concern in outcome.concerns:
         remedy = ""
         if concern.topic is Topic.SHORT:

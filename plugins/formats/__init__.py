@@ -1,0 +1,1 @@
+"""The files of brokers and of other trackers."""

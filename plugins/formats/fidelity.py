@@ -1,0 +1,104 @@
+"""Fidelity's account history, of one account or several."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.money import ZERO
+from stockmaniac.importing.cells import AMERICAN
+from stockmaniac.importing.events import Action, Event
+from stockmaniac.importing.journal import Origin, table_format
+from stockmaniac.importing.rows import (
+    NothingToBook,
+    Row,
+    Vocabulary,
+    having,
+)
+from stockmaniac.importing.statement import (
+    NO_SECURITY,
+)
+from stockmaniac.plugins.formats.american import multiplier_of
+
+# An action is a sentence that goes on with the security's name, so only its start counts.
+_ACTIONS = Vocabulary(
+    {
+        r"^you (bought|sold)|^reinvestment|^redemption payout|^(buy|sell) cancel"
+        r"|^cancelled trade": Action.TRADE,
+        r"^expired|^assigned|^exercised|^distribution spinoff": Action.TRADE,
+        r"^(purchase into|redemption from) core|^journaled|^short vs margin"
+        r"|^exchanged to": Action.INTERNAL,
+        r"^change (in|on) market value|^realized gain": Action.INTERNAL,
+        r"^dividend|^(long|short)-term cap": Action.DIVIDEND,
+        r"^interest|^muni|^margin interest|^revenue credit": Action.INTEREST,
+        r"^return of capital|^principal payment": Action.CAPITAL_RETURN,
+        r"^in lieu of": Action.PROCEEDS,
+        r"^(adj )?(foreign|non-resident|fed|federal|state|nra|backup) (tax|with)": Action.TAX,
+        r"^(adjust |adr |advisor |recordkeeping |administrative |asset/acct )?fee": Action.FEE,
+        r"^distribution|^reverse split": Action.EXTRA_SHARES,
+        r"^merger|^name change|^tender|^conversion|^exchange": Action.SHARE_LEG,
+        r"^transfer|^rollover|^received from|^delivered to|^conv(\.| to)"
+        r"|^roth conv": Action.DELIVERY,
+        r"^(\S+ ){0,2}(deposit|debit|check|wire|funds|contr|distr|payment|withdrawal"
+        r"|advance|transfer)": Action.PAYMENT,
+    }
+)
+_MOVING_SHARES = {Action.EXTRA_SHARES, Action.SHARE_LEG, Action.DELIVERY}
+_CORE_CASH = re.compile(r"CASH|FDIC INSURED DEPOSIT.*")
+_NAME = "description|security description"
+
+
+def _events(row: Row) -> Iterator[Event]:
+    if not row["action"] and row["run date"][:1].isalpha():
+        raise NothingToBook(_("totals or comments"))
+    action, quantity = _ACTIONS[row["action"]], row.number("quantity")
+    security = row.security("symbol", name=_NAME)
+    if _CORE_CASH.fullmatch(security.name) or security.key in {"", "No Description"}:
+        security, quantity = NO_SECURITY, ZERO
+        action = Action.INTERNAL if action is Action.TRADE else action
+    event = row.event(
+        action,
+        "run date",
+        row.currency("currency") or "USD",
+        security=security,
+        quantity=quantity,
+        price=row.optional("price"),
+        cash=row.number("amount"),
+        fee=abs(row.number("commission")) + abs(row.number("fees")),
+        multiplier=multiplier_of(security),
+        account=row["account number|account"],
+        note="" if security else row["action"],
+    )
+    if quantity and not row["symbol"] and event.multiplier == 1:
+        yield from _in_a_workplace_plan(event)
+    elif action is Action.TRADE:
+        is_free = row["action"].casefold().startswith("distribution")
+        event.cash = ZERO if is_free else event.cash
+        yield from event.without_accrued_interest(row.number("accrued interest"))
+    else:
+        # Beside shares the amount is their worth, unless they were paid out.
+        if quantity and action in _MOVING_SHARES and "payout" not in row["action"].casefold():
+            event.cash = None
+        yield event
+    if row["cash balance"][-1:].isdigit():
+        yield replace(
+            event,
+            action=Action.BALANCE,
+            security=NO_SECURITY,
+            price=None,
+            cash=row.number("cash balance"),
+        )
+
+
+def _in_a_workplace_plan(event: Event) -> Iterator[Event]:
+    """Such a plan has no cash: each row buys or sells a fund for its amount."""
+    worth = abs(event.cash or ZERO).copy_sign(event.quantity)
+    if event.action not in {Action.TRADE, Action.SHARE_LEG}:
+        yield replace(event, cash=worth, quantity=ZERO, fee=ZERO)
+    yield replace(event, action=Action.TRADE, cash=-worth)
+
+
+read = table_format(
+    Origin("Fidelity", AMERICAN, newest_first=True), having("run date", "action", "amount"), _events
+)

@@ -1,0 +1,145 @@
+"""Ghostfolio's export, and the CSV that it imports. It has no splits, and no cash movements."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.series import Series
+from stockmaniac.importing.cells import BRITISH, Conventions
+from stockmaniac.importing.events import Action, Event
+from stockmaniac.importing.files import File
+from stockmaniac.importing.journal import Journal, Origin, table_format
+from stockmaniac.importing.problems import UnreadableFileError
+from stockmaniac.importing.rows import (
+    NothingToBook,
+    Row,
+    Vocabulary,
+    having,
+)
+from stockmaniac.importing.sheets import SpreadsheetNumber
+from stockmaniac.importing.statement import (
+    NO_SECURITY,
+    Identity,
+    PriceRows,
+    Statement,
+)
+from stockmaniac.importing.tables import Table
+
+_TYPES = Vocabulary(
+    {
+        r"^buy|^item": Action.BUY,
+        r"^sell": Action.SELL,
+        r"^dividend": Action.DIVIDEND,
+        r"^interest": Action.INTEREST,
+        r"^fee": Action.FEE,
+    }
+)
+_ORIGIN = Origin("Ghostfolio", BRITISH, restated=None, is_tracker=True)
+
+
+def read_json(file: File, said: Conventions, statement: Statement) -> bool:
+    if not file.text[:100].lstrip().startswith("{") or '"activities"' not in file.text:
+        return False
+    try:
+        export = json.loads(file.text, parse_float=SpreadsheetNumber, parse_int=SpreadsheetNumber)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableFileError(file.name, _("This JSON cannot be read: %s.") % error) from None
+    if not isinstance(export.get("activities"), list):
+        return False
+    journal = Journal(_ORIGIN, file, said, statement)
+
+    def rows(parent: Any, name: str) -> list[Row]:
+        return journal.rows(
+            _table(f"{file.name}/{name}", parent.get(name) if isinstance(parent, dict) else None)
+        )
+
+    accounts = {row["id"]: row["name"] for row in rows(export, "accounts")}
+    securities = {}
+    for row in rows(export, "assetProfiles"):
+        security = securities[row["symbol"]] = row.security("symbol", "isin", "name")
+        statement.terms.append((security, {"currency": row.currency("currency")}))
+        profile = export["assetProfiles"][(row.source.line or 0) - 1]
+        _add_prices(journal, rows(profile, "marketData"), security, row.currency("currency"))
+    journal.read(
+        rows(export, "activities"),
+        lambda row: _events(row, accounts.get(row["accountId"], ""), securities.get(row["symbol"])),
+    )
+    for row in rows(export, "accounts"):
+        account = export["accounts"][(row.source.line or 0) - 1]
+        journal.read(rows(account, "balances"), partial(_balance, row))
+    return journal.close()
+
+
+def _table(name: str, items: Any) -> Table:
+    """Its "lines" are the places in the list."""
+    objects = (
+        [each if isinstance(each, dict) else {} for each in items]
+        if isinstance(items, list)
+        else []
+    )
+    texts = [
+        {key: _whole(value) for key, value in each.items() if isinstance(value, str)}
+        for each in objects
+    ]
+    return Table.of(name, list(enumerate(texts, 1)))
+
+
+def _whole(text: str) -> str:
+    """JSON can hold half of a character, and a database cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _events(row: Row, account: str = "", known: Identity | None = None) -> Iterator[Event]:
+    if row["type|action"].upper() == "LIABILITY":
+        raise NothingToBook(_("a liability, which is no investment"))
+    action, quantity, fee = _TYPES[row["type|action"]], row.number("quantity"), row.number("fee")
+    price = row.number("unitPrice|price")
+    event = row.event(
+        action,
+        "date",
+        row.currency("currency"),
+        time=None,
+        fee=fee,
+        quantity=quantity,
+        security=known or row.security("symbol|code"),
+        account=account or row["account"],
+        note=row["comment|note"],
+    )
+    if event.action is Action.TRADE and quantity:
+        event.price = price
+    else:
+        event.action = Action.FEE if event.action is Action.TRADE else action
+        event.cash = (-1 if action is Action.FEE else 1) * quantity * price - fee
+    # A fee or interest of its own has a made-up symbol.
+    if action in {Action.FEE, Action.INTEREST} and row["dataSource"] in {"", "MANUAL"}:
+        event.note, event.security = event.note or event.security.name, NO_SECURITY
+    yield event
+
+
+def _balance(account: Row, row: Row) -> Iterator[Event]:
+    yield row.event(
+        Action.BALANCE,
+        "date",
+        account.currency("currency"),
+        cash=row.number("value"),
+        account=account["name"],
+    )
+
+
+def _add_prices(journal: Journal, rows: list[Row], security: Identity, currency: str) -> None:
+    closes = {}
+    for row in rows:
+        with journal.reading(row.source):
+            closes[row.day("date")] = float(row.needed("marketPrice"))
+    if closes:
+        journal.statement.prices.append(
+            PriceRows(rows[0].source, security, Series.from_dates(closes), None, currency)
+        )
+
+
+read_csv = table_format(
+    _ORIGIN, having("date", "code|symbol", "dataSource", "type|action"), _events
+)

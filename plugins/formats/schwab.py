@@ -1,0 +1,98 @@
+"""Charles Schwab's transaction history."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from stockmaniac.accounting.money import ZERO
+from stockmaniac.importing.cells import AMERICAN, Conventions
+from stockmaniac.importing.events import Action, Event
+from stockmaniac.importing.files import File
+from stockmaniac.importing.journal import Journal, Origin
+from stockmaniac.importing.pairing import grouped
+from stockmaniac.importing.rows import (
+    Row,
+    Vocabulary,
+    having,
+)
+from stockmaniac.importing.statement import (
+    NO_SECURITY,
+    Statement,
+)
+from stockmaniac.importing.tables import read_sections
+from stockmaniac.plugins.formats.american import CUSIP, multiplier_of
+
+_ACTIONS = Vocabulary(
+    {
+        r"^cancel (buy|sell)": Action.TRADE,
+        r"^buy|^reinvest shares": Action.BUY,
+        r"^sell|^short sale": Action.SELL,
+        r"^expired|^assigned|exercise|^spin": Action.TRADE,
+        r"redemption adj|merger adj|cash in lieu|^cash liquidation": Action.PROCEEDS,
+        r"split|^stock div": Action.EXTRA_SHARES,
+        r"redemption|merger|name change|conversion|reorg|mandatory|tender"
+        r"|maturity": Action.SHARE_LEG,
+        r"return of capital|principal": Action.CAPITAL_RETURN,
+        r"\btax\b|withh|^nra": Action.TAX,
+        r"div|cap gain|^reinvestment adj": Action.DIVIDEND,
+        r"interest|award|^adjustment": Action.INTEREST,
+        r"fee|rebate|^misc": Action.FEE,
+        r"journal|transfer|^stock plan": Action.DELIVERY,
+        r"wire|moneylink|funds|deposit|withdrawal|atm|visa|check|\bach\b|bill pay"
+        r"|contrib|distrib": Action.PAYMENT,
+    }
+)
+
+
+def _events(row: Row) -> Iterator[Event]:
+    action, quantity, cash = _ACTIONS[row["action"]], row.number("quantity"), row.optional("amount")
+    has_symbol = row["symbol"] not in {"", "NO NUMBER"}
+    security = row.security("symbol", name="description") if has_symbol else NO_SECURITY
+    if action is Action.TRADE:
+        # A cancellation has the quantity of its trade, and the opposite amount.
+        quantity, cash = quantity.copy_sign(-cash) if cash else quantity, cash or ZERO
+    elif action is Action.SHARE_LEG and not quantity:
+        action = Action.PROCEEDS
+    price = None if row["action"].casefold().startswith("journal") else row.optional("price")
+    yield row.event(
+        action,
+        "date",
+        "USD",
+        security=security,
+        quantity=quantity,
+        price=price,
+        cash=cash,
+        fee=row.number("fees & comm"),
+        multiplier=multiplier_of(security),
+        note="" if security else row["description"],
+    )
+
+
+def _review(events: list[Event]) -> list[Event]:
+    """Old shares leave under their CUSIP, even where the file bought them under the ticker."""
+    mentions = Counter(event.security.key for event in events)
+    splits = [event for event in events if event.action is Action.EXTRA_SHARES]
+    for legs in grouped(splits, lambda event: event.day).values():
+        new = [leg for leg in legs if leg.quantity > 0]
+        for old in legs:
+            alike = [leg for leg in new if leg.security.name[:5] == old.security.name[:5]]
+            if (
+                CUSIP.fullmatch(old.security.symbol)
+                and mentions[old.security.key] == 1
+                and len(alike) == 1
+            ):
+                ticker = alike[0].security
+                old.security = ticker if mentions[ticker.key] > 1 else old.security
+    return events
+
+
+def read(file: File, said: Conventions, statement: Statement) -> bool:
+    tables = read_sections(file, having("date", "action", "symbol", "fees & comm", "amount"))
+    if not tables:
+        return False
+    journal = Journal(Origin("Schwab", AMERICAN, newest_first=True), file, said, statement)
+    for table in tables:
+        # Of "07/15/2024 as of 07/12/2024", the second is when it happened.
+        table.columns["date"] = [text.rpartition(" as of ")[2] for text in table.column("date")]
+        journal.read(journal.rows(table), _events)
+    journal.events = _review(journal.events)
+    return journal.close()

@@ -1,0 +1,123 @@
+"""Where a statement's rows go in a book, and what a new portfolio or security is like."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.money import tidy
+from stockmaniac.importing.matching import Names, name_key
+from stockmaniac.importing.problems import Source
+from stockmaniac.importing.reconciling import Claim
+from stockmaniac.importing.statement import Identity, Stated, Statement, TransactionRow
+from stockmaniac.ledger.models import Portfolio, Security, Transaction
+from stockmaniac.ledger.writing import Edit
+
+
+class Placing:
+    """`chosen` takes the rows that name no portfolio, or all of a file that names only one."""
+
+    def __init__(self, edit: Edit, statement: Statement, chosen: str) -> None:
+        self.names = Names(edit)
+        self._base_currency = edit.scope.owner.base_currency
+        self._chosen, self._default = chosen, chosen or _("Imported")
+        self._accounts = _accounts_by_file(statement)
+        self._terms = _terms_by_name(statement)
+        self._with_cash = self._portfolios_with_cash(statement)
+
+    def portfolio(self, source: Source, account: str) -> Portfolio:
+        return self.named_portfolio(self._portfolio_name(source, account))
+
+    def named_portfolio(self, name: str, **values: Any) -> Portfolio:
+        defaults = {"tracks_cash": name_key(name) in self._with_cash} | values
+        return self.names.portfolio(name, **defaults)
+
+    def security(self, identity: Identity, **values: Any) -> Security:
+        defaults = {"currency": self._base_currency} | self._terms_of(identity) | values
+        return self.names.security(identity, **defaults)
+
+    def successor(self, identity: Identity, old: Security) -> Security:
+        defaults = {"currency": old.currency, "multiplier": old.multiplier}
+        return self.names.security(identity, **defaults | self._terms_of(identity))
+
+    def applies(self, row: TransactionRow) -> bool:
+        return not row.only_with_cash or self.portfolio(row.source, row.portfolio).tracks_cash
+
+    def transaction(self, row: TransactionRow) -> Transaction:
+        transaction = Transaction(**row.values)
+        is_split = transaction.kind == Kind.SPLIT
+        if row.portfolio or not is_split:
+            transaction.portfolio_id = self.portfolio(row.source, row.portfolio).pk
+        if row.to_portfolio:
+            transaction.to_portfolio_id = self.named_portfolio(row.to_portfolio).pk
+        currency = self._base_currency
+        if row.security:
+            security = self.security(row.security)
+            transaction.security_id, currency = security.pk, security.currency
+            if row.to_security:
+                transaction.to_security_id = self.successor(row.to_security, security).pk
+            if transaction.price and row.multiplier and row.multiplier != security.multiplier:
+                transaction.price = tidy(transaction.price * row.multiplier / security.multiplier)
+        transaction.currency = "" if is_split else transaction.currency or currency
+        # Files sign what leaves; here the type says the direction.
+        if transaction.settled is not None:
+            transaction.settled = abs(transaction.settled) or None
+        return transaction
+
+    def claim(self, stated: Stated) -> Claim:
+        security = self.security(stated.security) if stated.security else None
+        return Claim(stated, self.portfolio(stated.source, stated.portfolio), security)
+
+    def _portfolio_name(self, source: Source, account: str) -> str:
+        is_forced = self._chosen and len(self._accounts[source.file]) <= 1
+        return self._chosen if is_forced else account or self._default
+
+    def _portfolios_with_cash(self, statement: Statement) -> set[str]:
+        funded = [
+            row.to_portfolio or self._portfolio_name(row.source, row.portfolio)
+            for row in statement.transactions
+            if (row.values["kind"] is Kind.DEPOSIT and not row.only_with_cash)
+            or (row.to_portfolio and not row.security)
+            or row.portfolio in statement.with_cash
+        ]
+        funded += [
+            self._portfolio_name(stated.source, stated.portfolio)
+            for stated in statement.stated
+            if stated.is_binding and not stated.security
+        ]
+        return set(map(name_key, set(funded)))
+
+    def _terms_of(self, identity: Identity) -> dict[str, Any]:
+        return next((self._terms[key] for key in _keys(identity) if key in self._terms), {})
+
+
+def _accounts_by_file(statement: Statement) -> dict[str, set[str]]:
+    named = {(row.source.file, row.portfolio) for row in statement.transactions}
+    named |= {(row.source.file, row.to_portfolio) for row in statement.transactions}
+    named |= {(stated.source.file, stated.portfolio) for stated in statement.stated}
+    accounts = defaultdict(set)
+    for file, name in named:
+        if name:
+            accounts[file].add(name_key(name))
+    return accounts
+
+
+def _terms_by_name(statement: Statement) -> dict[str, dict[str, Any]]:
+    """What the formats say; else the currency is that of the first trade, else of any row."""
+    rows = [row for row in statement.transactions if row.security and "currency" in row.values]
+    rows.sort(key=lambda row: "price" not in row.values)
+    mentions = [
+        *statement.terms,
+        *((row.security, {"currency": row.values["currency"]}) for row in rows),
+        *((each.security, {"currency": each.currency}) for each in statement.stated),
+    ]
+    terms: dict[str, dict[str, Any]] = defaultdict(dict)
+    for identity, values in reversed(mentions):
+        for key in _keys(identity):
+            terms[key].update((name, value) for name, value in values.items() if value)
+    return dict(terms)
+
+
+def _keys(identity: Identity) -> list[str]:
+    return [key for key in (identity.key, identity.symbol) if key]

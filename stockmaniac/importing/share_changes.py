@@ -1,0 +1,144 @@
+"""Book a split, merger or change of ISIN that a file gives only as shares coming and going.
+
+A ratio holds for a whole position, and a split's for all of a user's portfolios. It is worked out
+only where the book evidently has every share that the broker counted. Otherwise the rows stay
+deliveries, which move exactly the shares that they name, whatever is added to the history later.
+"""
+
+from copy import copy
+from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal
+from fractions import Fraction
+from math import log
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.money import ZERO
+from stockmaniac.accounting.records import Replay
+from stockmaniac.accounting.splits import Split, scaled, simplest_ratio
+from stockmaniac.importing.fingerprints import derived
+from stockmaniac.importing.reconciling import held
+from stockmaniac.importing.statement import ShareChange
+from stockmaniac.ledger.models import Security, Transaction
+from stockmaniac.notation import display
+from stockmaniac.notation.numbers import ratio_text
+
+_ROUNDING = Decimal("0.000001")
+_PRICE_DRIFT = 0.15
+_CUSTOMARY = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100)
+
+
+@dataclass
+class Settled:
+    transactions: list[Transaction]
+    remark: str = ""
+
+
+def settle(
+    book: Replay, delivery: Transaction, change: ShareChange, old: Security, new: Security
+) -> Settled:
+    """What stands for the delivery, given the book up to it."""
+    if new.pk != old.pk:
+        return _merger(book, delivery, change, old, new)
+    moved = (delivery.quantity or ZERO) * (1 if delivery.kind == Kind.DELIVER_IN else -1)
+    extra = moved + change.received
+    known = next((s for s in book.terms.splits.get(old.pk, ()) if s.is_near(delivery.day)), None)
+    eve = min(delivery.day, known.day if known else delivery.day) - timedelta(1)
+    before = held(book, delivery.portfolio_id, old.pk, eve)
+    names = {"name": old.name, "day": delivery.day, "extra": display.quantity(extra)}
+    if known and known.ratio != 1:
+        lacking = scaled(extra, 1 / (known.ratio - 1)) - before
+        if abs(left_over := before + extra - scaled(before, known.ratio)) < 1:
+            return Settled(_split(delivery, known.ratio, left_over))
+        remark = _(
+            "%(name)s: the split of %(day)s shows that %(lacking)s more shares were held than "
+            "the book knows of. Add them as an opening balance."
+        )
+        names["lacking"] = display.quantity(lacking)
+        return Settled(_split(delivery, known.ratio, ZERO), remark % names)
+    if before > 0 and before + extra > 0 and (ratio := _ratio(before, moved, change)):
+        return Settled(_split(delivery, ratio, before + extra - scaled(before, ratio)))
+    return Settled(_free_delivery(delivery, extra), _why_delivered(before, extra, delivery) % names)
+
+
+def _ratio(before: Decimal, moved: Decimal, change: ShareChange) -> Fraction | None:
+    after = before + moved + change.received
+    exact = simplest_ratio(Fraction(after) / Fraction(before))
+    is_whole = change.history_is_whole or bool(change.received)
+    if change.received and abs(before + moved) > _ROUNDING:
+        return None
+    if change.ratio:
+        return change.ratio if abs(scaled(before, change.ratio) - after) < 1 else None
+    if exact != 1 and min(exact.as_integer_ratio()) <= 5 and exact.denominator <= _CUSTOMARY[-1]:
+        # A holding like 0.045566 gives a plain ratio by no accident.
+        is_odd_lot = (before * 100) % 1 != 0
+        return exact if is_whole or is_odd_lot or _prices_agree(exact, change.price_fall) else None
+    # A reverse split pays its fraction in cash, or rounds it up.
+    fitting = [Fraction(1, n) for n in _CUSTOMARY if abs(before / n - after) < 1]
+    return fitting[0] if is_whole and len(fitting) == 1 else None
+
+
+def _prices_agree(ratio: Fraction, fall: float | None) -> bool:
+    if not fall or fall <= 0:
+        return False
+    return abs(log(fall / ratio)) < min(_PRICE_DRIFT, abs(log(ratio)) / 2)
+
+
+def _split(delivery: Transaction, ratio: Fraction, left_over: Decimal) -> list[Transaction]:
+    split = _instead(delivery, Kind.SPLIT, ratio)
+    split.portfolio_id, split.currency = None, ""
+    if abs(left_over) <= _ROUNDING:
+        return [split]
+    (fraction,) = _free_delivery(delivery, left_over)
+    fraction.fingerprint = derived(delivery.fingerprint)
+    return [split, fraction]
+
+
+def _merger(
+    book: Replay, delivery: Transaction, change: ShareChange, old: Security, new: Security
+) -> Settled:
+    given = delivery.quantity or ZERO
+    if abs(held(book, delivery.portfolio_id, old.pk, delivery.day) - given) <= _ROUNDING:
+        merger = _instead(delivery, Kind.MERGER, Fraction(change.received) / Fraction(given))
+        merger.to_security_id = new.pk
+        return Settled([merger])
+    arrival = copy(delivery)
+    arrival.kind, arrival.security_id, arrival.quantity = Kind.DELIVER_IN, new.pk, change.received
+    arrival.fingerprint, arrival.fee, arrival.tax = derived(delivery.fingerprint), None, None
+    remark = _(
+        "%(old)s became %(new)s on %(day)s, but the book did not hold the %(given)s shares that "
+        "went. They are booked as deliveries, and the cost of the new ones is unknown."
+    )
+    names = {"old": old.symbol, "new": new.symbol, "day": delivery.day}
+    return Settled([delivery, arrival], remark % (names | {"given": display.quantity(given)}))
+
+
+def _instead(delivery: Transaction, kind: Kind, ratio: Fraction) -> Transaction:
+    other = copy(delivery)
+    other.kind, other.ratio = kind, ratio
+    other.quantity = other.price = other.restated = other.fee = other.tax = None
+    return other
+
+
+def _free_delivery(delivery: Transaction, quantity: Decimal) -> list[Transaction]:
+    other = copy(delivery)
+    other.kind = Kind.DELIVER_IN if quantity > 0 else Kind.DELIVER_OUT
+    other.quantity, other.price = abs(quantity), ZERO if quantity > 0 else None
+    return [other]
+
+
+def _why_delivered(before: Decimal, extra: Decimal, delivery: Transaction) -> str:
+    remark = _(
+        "%(name)s: the %(extra)s shares of %(day)s are booked as a delivery without cost, "
+        "since the file does not prove a split's ratio."
+    )
+    if before > 0 and before + extra > 0:
+        split = Split(delivery.day, simplest_ratio(Fraction(before + extra) / Fraction(before)))
+        if split.is_plain:
+            advice = _(
+                "If no purchase is missing it was %s: enter that split, and it counts instead."
+            )
+            return f"{remark} {advice % ratio_text(split.ratio)}"
+    return remark
