@@ -48,7 +48,9 @@ class Returns:
         self.obstacle = obstacle and OBSTACLES[obstacle]
         self.twr = None if obstacle else performance.twr
         self.max_drawdown = None if obstacle else performance.max_drawdown
-        self.volatility, self.sharpe = performance.risk_of(performance.index, self.safe_rate)
+        self.volatility, self.sharpe = performance.trading_days.volatility_and_sharpe(
+            performance.index, self.safe_rate
+        )
         self.irr_obstacle = performance.irr_obstacle and OBSTACLES[performance.irr_obstacle]
         self.shows_values = focus.request.GET.get("chart") == "payments"
 
@@ -97,7 +99,7 @@ class Returns:
             fund = rival.comparison
             yield [
                 *(rival.security.name, *days, fund.twr, fund.yearly_twr),
-                *own.risk_of(fund.index, self.safe_rate),
+                *own.trading_days.volatility_and_sharpe(fund.index, self.safe_rate),
                 *(fund.max_drawdown, cents(rival.end_value), *[None] * 4),
             ]
 

@@ -30,7 +30,9 @@ class Rival:
 
     @property
     def volatility(self) -> float | None:
-        return self.comparison.performance.risk_of(self.comparison.index)[0]
+        return self.comparison.performance.trading_days.volatility_and_sharpe(
+            self.comparison.index
+        )[0]
 
     @property
     def end_value(self) -> Decimal:

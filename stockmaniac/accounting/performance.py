@@ -22,7 +22,7 @@ from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
 from stockmaniac.accounting.records import Posting
 from stockmaniac.accounting.series import Flags, Floats
 from stockmaniac.accounting.timeline import Course, Timeline
-from stockmaniac.accounting.trading_days import trading_days
+from stockmaniac.accounting.trading_days import TradingDays
 from stockmaniac.accounting.valuation import Holdings
 
 
@@ -176,7 +176,7 @@ class Performance:
         if peak == trough:
             return None
         # The index keeps a Friday's high through the weekend.
-        traded = np.flatnonzero(self._trading_days[self.days][: peak + 1])
+        traded = np.flatnonzero(self.trading_days.flags[: peak + 1])
         if len(traded) and np.allclose(self.index[traded[-1] : peak], self.index[peak], rtol=1e-12):
             peak = int(traded[-1])
         recovered = None if recovery is None else self.day_at(recovery)
@@ -185,33 +185,16 @@ class Performance:
     @property
     def volatility_and_sharpe(self) -> tuple[float | None, float | None]:
         """Both yearly, with a safe rate of zero."""
-        return self.risk_of(self.index)
+        return self.trading_days.volatility_and_sharpe(self.index)
 
-    def risk_of(
-        self, index: Floats | None, safe_rate: float = 0
-    ) -> tuple[float | None, float | None]:
-        """Volatility and Sharpe ratio of an index for these days, from the trading days."""
-        if index is None:
-            return None, None
-        counted = self._trading_days[self.days].copy()
-        counted[0] = True
-        return returns.volatility_and_sharpe(index[counted], self.trading_days_a_year, safe_rate)
-
-    @property
-    def trading_days_a_year(self) -> float:
-        """About 252 for shares, 365 for coins. A short period is judged with the year before it."""
-        stop = self.days.stop
-        window = slice(max(min(self.days.start, stop - 1 - returns.DAYS_A_YEAR), 0), stop)
-        held = int(self.timeline.holds_securities[window][:-1].sum())
-        return held and int(self._trading_days[window][1:].sum()) / held * returns.DAYS_A_YEAR
+    @cached_property
+    def trading_days(self) -> TradingDays:
+        """Those of the period."""
+        return TradingDays(self.timeline, self.days)
 
     def day_at(self, place: int) -> date:
         """The day of a point of `index`."""
         return self.timeline.start + timedelta(self.days.start + place)
-
-    @cached_property
-    def _trading_days(self) -> Flags:
-        return trading_days(self.timeline)
 
     @property
     def irr(self) -> float | None:
