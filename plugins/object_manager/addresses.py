@@ -47,6 +47,13 @@ def fetch_addresses(keys: Sequence[str]) -> dict[str, Outcome]:
     return {own_work_key(address.pk): _fetch(address) for address in addresses}
 
 
+def forget_prices(edit: Edit, address: PriceAddress) -> None:
+    """Take back what it has brought, because that was read in the wrong currency."""
+    for row in address.security.own_prices.all():
+        edit.write_series(row, row.series.differing_from(address.series))
+    address.series = NO_POINTS
+
+
 def _fetch(address: PriceAddress) -> Outcome:
     owner = address.security.owner
     with BUDGET.request():
@@ -81,8 +88,8 @@ def _store(edit: Edit, address: PriceAddress, prices: Series) -> None:
         own = row.series.over(own)
     typed = own.differing_from(address.series)
     news = prices.differing_from(address.series)
-    unchanged = PriceAddress.objects.filter(
-        pk=address.pk, url=address.url, price_field=address.price_field
-    )
+    # The user may have changed the address while it was being fetched.
+    terms = {name: getattr(address, name) for name in ("pk", "url", "price_field", "currency")}
+    unchanged = PriceAddress.objects.filter(**terms)
     if len(news) and unchanged.update(packed=news.over(address.series).pack()):
         edit.set_prices(address.security, news[~typed.has(news.days)])

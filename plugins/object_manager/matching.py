@@ -96,11 +96,15 @@ def _match(security: Security) -> Outcome:
             if by_isin or hit.symbol == security.symbol.upper():
                 break
     if certain and all(_is_named_alike(certain[0].name, hit.name) for hit in certain[1:]):
+        best = certain[0]
         with editing(ledger.scope, "updater", automatic=True) as edit:
             # The user may have chosen for themselves meanwhile.
             for current in unmatched().filter(pk=security.pk):
-                name = {"source": certain[0].source, "symbol": certain[0].symbol}
-                link(edit, current, Listing.objects.get_or_create(**name)[0])
+                link(
+                    edit,
+                    current,
+                    Listing.objects.get_or_create(source=best.source, symbol=best.symbol)[0],
+                )
         return Outcome()
     if unmatched().filter(pk=security.pk).exists():
         Match.objects.update_or_create(security=security, defaults={"candidates": candidates})

@@ -14,8 +14,8 @@ from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import Cells, Conventions
 from stockmaniac.importing.dates import DateOrder
 from stockmaniac.importing.files import File
-from stockmaniac.importing.sheets import SpreadsheetNumber
-from stockmaniac.importing.tables import Table, heading, read_tables
+from stockmaniac.importing.sheets import SpreadsheetNumber, heading
+from stockmaniac.importing.tables import Table, read_tables
 from stockmaniac.notation.numbers import NUMBER_FORMATS
 from stockmaniac.plugins.object_manager.models import PriceAddress
 from stockmaniac.updater.work import FetchError

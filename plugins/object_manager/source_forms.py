@@ -18,7 +18,7 @@ from stockmaniac.market.listings import fetched_listing
 from stockmaniac.market.models import Listing
 from stockmaniac.notation.fields import CurrencyField
 from stockmaniac.pages.forms import BookForm
-from stockmaniac.plugins.object_manager.addresses import ADDRESSES
+from stockmaniac.plugins.object_manager.addresses import ADDRESSES, forget_prices
 from stockmaniac.plugins.object_manager.linking import link
 from stockmaniac.plugins.object_manager.models import PriceAddress
 from stockmaniac.updater.queue import schedule
@@ -64,7 +64,7 @@ class ListingForm(SourceForm, SymbolForm):
     def __init__(self, request: Request, security: Security) -> None:
         super().__init__(request, security)
         if security.listing:
-            self.initial |= {"source": security.listing.source, "symbol": security.listing.symbol}
+            self.initial.update(source=security.listing.source, symbol=security.listing.symbol)
         source, is_hit, symbol = self.data.get(self.button, "").partition(":")
         if is_hit:
             self.data = {**request.POST.dict(), "source": source, "symbol": symbol}
@@ -120,12 +120,14 @@ class AddressForm(SourceForm):
     def __init__(self, request: Request, security: Security) -> None:
         super().__init__(request, security)
         stored = PriceAddress.objects.filter(security=security).first()
-        self.address = stored or PriceAddress(security=security, currency=security.currency)
+        self.address = stored or PriceAddress(security_id=security.pk, currency=security.currency)
         self._columns = [name for name in self.fields if name in vars(self.address)]
-        self.initial |= {name: getattr(self.address, name) for name in self._columns}
+        self.initial.update({name: getattr(self.address, name) for name in self._columns})
 
     def book(self, edit: Edit) -> None:
         super().book(edit)
+        if "currency" in self.changed_data and "url" not in self.changed_data:
+            forget_prices(edit, self.address)
         vars(self.address).update({name: self.cleaned_data[name] for name in self._columns})
         self.address.save()
         schedule(ADDRESSES, [own_work_key(self.security.pk)])

@@ -25,7 +25,7 @@ def day_chart(listing: Listing) -> DayChart | None:
     if len(ticks) < 2:
         return None
     times, prices = np.array([(tick.time.timestamp(), tick.price) for tick in ticks]).T
-    across = np.interp(times, [times[0], times[-1]], [0, 100])
+    across = 100 * (times - times[0]) / np.ptp(times)
     down = 50 - 92 * (prices - (prices.min() + prices.max()) / 2) / (np.ptp(prices) or 1)
     first, last = (f"{timezone.localtime(tick.time):%H:%M}" for tick in (ticks[0], ticks[-1]))
     points = " ".join(f"{x:.2f},{y:.2f}" for x, y in zip(across, down, strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.db import DatabaseError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -35,7 +35,7 @@ def log_quotes(listings: Iterable[Listing]) -> None:
 
 def latest_day(listing: Listing) -> QuerySet[Tick]:
     """The quotes of its last trading day, in order."""
-    return listing.ticks.filter(day=listing.price_day)
+    return listing.ticks.filter(day=F("listing__price_day"))
 
 
 def replay(listing_ids: Collection[int], after: datetime) -> QuerySet[Tick]:

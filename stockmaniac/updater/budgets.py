@@ -22,6 +22,7 @@ from stockmaniac.updater.work import FetchError, PausedError, PostponedError
 DAY = timedelta(days=1)
 # How far requests may run ahead of the rate.
 RATE_BURST = timedelta(seconds=15)
+LONGEST_WAIT = timedelta(seconds=10)
 # How far routine work may run ahead of the budget's even pace, as a part of the day's hours.
 BUDGET_BURST = 1 / 8
 # The rest of a day's budget is kept for what users ask for.
@@ -83,6 +84,9 @@ class Budget:
                 message = _("Waiting, so that the budget of requests to %s lasts the day.")
                 raise PostponedError(message % self.title, retry_at=next_turn)
         turn = max(usage.rate_clear - RATE_BURST, now)
+        if turn - now > LONGEST_WAIT:
+            message = _("%s is being asked as often as it may be.") % self.title
+            raise PostponedError(message, retry_at=turn)
         usage.rate_clear = (
             max(usage.rate_clear, now) + timedelta(minutes=1) / limits[self.per_minute]
         )

@@ -19,7 +19,7 @@ from stockmaniac.updater.work import WORK_KINDS, FetchError, Subject, WorkKind
 
 # Asked again sooner than this, a source has nothing new to say.
 COOLING = timedelta(seconds=30)
-MOST_WISHES = 30
+MOST_WISHES = 50
 WISH_PERIOD = timedelta(minutes=10)
 
 

@@ -126,6 +126,14 @@ def test_an_address_overrules_no_typed_price_and_holds_back_a_jump(book, use_add
     assert item.note.startswith("1 price is held back")
 
 
+def test_a_corrected_currency_corrects_the_prices(book, source, use_address):
+    assert "in use" not in source().html.find(id="address_form").text
+    book.rates("GBP", "EUR", {MON: 1.25})
+    for currency in ("GBP", "GBp"):
+        use_address(f"date,price\n{TUE},3600".encode(), "date", "price", currency=currency)
+    has(book.held(), value="450.00")
+
+
 def imported(book, symbol="BMW", isin="", name="", prices=(100,)):
     trades = "".join(
         f"{d},buy,Main,{symbol},1,{p}\n" for d, p in zip((MON, WED, FRI), prices, strict=False)
