@@ -7,6 +7,7 @@ from django import forms
 from django.core.validators import URLValidator
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounting.money import MINOR_UNITS
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.dates import DateOrder
 from stockmaniac.ledger.listings import own_work_key
@@ -16,7 +17,7 @@ from stockmaniac.ledger.writing import Edit
 from stockmaniac.market.forms import SymbolForm
 from stockmaniac.market.listings import fetched_listing
 from stockmaniac.market.models import Listing
-from stockmaniac.notation.fields import CurrencyField
+from stockmaniac.notation.currencies import currency_choices
 from stockmaniac.pages.forms import BookForm
 from stockmaniac.plugins.object_manager.addresses import ADDRESSES, forget_prices
 from stockmaniac.plugins.object_manager.linking import link
@@ -26,6 +27,11 @@ from stockmaniac.updater.status import count_wish
 from stockmaniac.updater.work import FetchError
 
 _RECOGNISE = "", _("Recognise")
+
+
+def _currencies_and_pence() -> list[tuple[str, str]]:
+    parts = [(code, f"{code} · 1/{per} {major}") for code, (major, per) in MINOR_UNITS.items()]
+    return [*currency_choices(), *parts]
 
 
 class SourceForm(BookForm):
@@ -101,7 +107,7 @@ class AddressForm(SourceForm):
         max_length=200,
         help_text=_("A column, or a path such as data[*].nav."),
     )
-    currency = CurrencyField(label=_("Its prices are in"))
+    currency = forms.ChoiceField(label=_("Its prices are in"), choices=_currencies_and_pence)
     decimal_mark = forms.ChoiceField(
         label=_("Numbers"),
         required=False,

@@ -94,7 +94,8 @@ def fetch_failures(ledger: Ledger, holdings: Holdings) -> list[Failure]:
     errors = {
         listing_id(key) if kind in {QUOTES, HISTORY} else key: error
         for kind, key, error in failing
-        if kind in {QUOTES, HISTORY, RATES} or (key.startswith(OWN_WORK) and not ledger.scope.is_guest)
+        if kind in {QUOTES, HISTORY, RATES}
+        or (key.startswith(OWN_WORK) and not ledger.scope.is_guest)
     }
     if not errors:
         return []
