@@ -35,6 +35,7 @@ class Kind(StrEnum):
 
 TRADES = frozenset({Kind.BUY, Kind.SELL})
 DELIVERIES = frozenset({Kind.DELIVER_IN, Kind.DELIVER_OUT})
+TAKING_LOTS = frozenset({*TRADES, Kind.TRANSFER, Kind.DELIVER_OUT})
 CONVERSIONS = frozenset({Kind.SPINOFF, Kind.MERGER})
 
 
@@ -89,6 +90,11 @@ class Entry(NamedTuple):
     cost_share: Decimal | None = None
     """The part of the cost that they take over."""
     lots: tuple[LotChoice, ...] = ()
+
+    @property
+    def change(self) -> Decimal:
+        """The shares that a trade, delivery or transfer adds (+) to its portfolio or takes (-)."""
+        return self.quantity if self.kind in {Kind.BUY, Kind.DELIVER_IN} else -self.quantity
 
     def gross(self, multiplier: Decimal) -> Decimal | None:
         """The money before fee and tax, if the entry names any."""

@@ -146,6 +146,14 @@ class Lots:
         self._recount()
         return matches
 
+    def offers(self, chosen: Sequence[LotChoice]) -> bool:
+        """Whether all of these shares are there."""
+        return all(
+            (lots := self._named_by(choice))
+            and abs(sum(lot.quantity for lot in lots)) + SPLIT_DUST > (choice.quantity or ZERO)
+            for choice in chosen
+        )
+
     def _without_dust(self, leaving: Decimal) -> Decimal:
         nearly_all = self.was_split and abs(self.quantity - leaving) < SPLIT_DUST
         return self.quantity if nearly_all and self.quantity else leaving

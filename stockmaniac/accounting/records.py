@@ -1,11 +1,11 @@
 """What a replay leaves: each position and cash account over time, and each entry's effect."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from stockmaniac.accounting.entries import Entry, PortfolioTerms, SecurityTerms
@@ -15,6 +15,7 @@ from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.splits import Doubt, Split
 
 _DAY = itemgetter(0)
+_POSTED = attrgetter("entry.day")
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,23 @@ class Position:
         """The state at the end of that day, if the position had begun."""
         count = bisect_right(self.steps, day, key=_DAY)
         return self.steps[count - 1] if count else None
+
+    def steps_between(self, first: date, last: date) -> list[Step]:
+        """The states that it was in at the ends of those days."""
+        start, stop = (bisect_right(self.steps, day, key=_DAY) for day in (first, last))
+        return self.steps[max(start - 1, 0) : stop]
+
+    def held(self, day: date) -> Decimal:
+        """The quantity at the end of that day."""
+        step = self.on(day)
+        return step.quantity if step else ZERO
+
+    def goes_short(self, otherwise: "Position | None") -> date | None:
+        """The first day on which it is below zero, and lower than it would otherwise be."""
+        for step in self.steps:
+            if step.quantity < 0 and (not otherwise or step.quantity < otherwise.held(step.day)):
+                return step.day
+        return None
 
     def note(self, day: date) -> None:
         """Write down the present state as that day's."""
@@ -167,3 +185,14 @@ class Replay:
     postings: list[Posting] = field(default_factory=list)
     rate_gaps: list[RateGap] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    unmet_choices: list[Entry] = field(default_factory=list)
+    """Entries that chose lots which were not there."""
+    idle_conversions: list[Entry] = field(default_factory=list)
+    """Spin-offs and mergers of positions that had no shares."""
+    mergers: list[Posting] = field(default_factory=list)
+    """The old side of each merger that brought new shares."""
+
+    def postings_between(self, first: date, last: date) -> list[Posting]:
+        """Those of these days, in order."""
+        start = bisect_left(self.postings, first, key=_POSTED)
+        return self.postings[start : bisect_right(self.postings, last, key=_POSTED)]

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import takewhile
 
 from stockmaniac.accounting.cashier import Cashier
 from stockmaniac.accounting.entries import DELIVERIES, Entry, Kind, in_booking_order
@@ -23,21 +24,29 @@ def replay(terms: Terms, entries: Iterable[Entry], until: date = date.max) -> Re
 
 
 def replay_security(
-    book: Replay, security: int, *, until: date = date.max, changed: Entry | None = None
+    book: Replay,
+    security: int,
+    *,
+    until: date = date.max,
+    changed: Entry | None = None,
+    before: int | None = None,
 ) -> Replay:
-    """Book one security again: up to a day, or with an entry added or changed.
+    """Book one security again: up to a day, short of one entry, or with one added or changed.
 
-    Those that its lots come from are booked with it.
+    The securities that its lots come from are booked with it.
     """
-    entries = {entry.id: entry for entry in book.entries}
+    entries = book.entries
     if changed:
-        entries[changed.id] = changed
-    conversions = [entry for entry in entries.values() if entry.to_security]
+        changed = _as_traded(changed, book.terms)
+        entries = in_booking_order([changed, *(e for e in entries if e.id != changed.id)])
+    if before:
+        entries = list(takewhile(lambda entry: entry.id != before, entries))
+    conversions = [entry for entry in entries if entry.to_security]
     needed = {security}
     while more := {e.security or 0 for e in conversions if e.to_security in needed} - needed:
         needed |= more
     terms = replace(book.terms, splits={pk: book.terms.splits.get(pk, ()) for pk in needed})
-    return replay(terms, (e for e in entries.values() if e.security in needed), until)
+    return _Bookkeeper(Replay(terms, [e for e in entries if e.security in needed])).run(until)
 
 
 def _as_traded(entry: Entry, terms: Terms) -> Entry:
@@ -101,6 +110,8 @@ class _Bookkeeper(Cashier):
             posting, rate = self.pay(entry, -cost - entry.tax)
         fee = entry.fee and entry.fee * rate
         lot = Lot(entry.day, quantity, cost * rate, self.local(cost, entry, position), fee)
+        if entry.lots and not position.lots.offers(entry.lots):
+            self.book.unmet_choices.append(entry)
         if match := position.lots.book(lot, entry.lots):
             posting.matches, closed = (match,), match.closed
             posting.realized = match.gain()
@@ -168,6 +179,8 @@ class _Bookkeeper(Cashier):
             lots.release(lots.quantity, entry.day)
         _realize(posting, position, matches)
         self._succeed(posting, new)
+        if posting.shares:
+            self.book.mergers.append(posting)
 
     def exchange(self, entry: Entry) -> None:
         # Neither leg is a gain or a flow, so what the two differ by shows as currency gain.
@@ -210,6 +223,8 @@ class _Bookkeeper(Cashier):
 
     def _release(self, entry: Entry, position: Position) -> tuple[Posting, list[Lot]]:
         posting, _ = self.pay_with_charges(entry, ZERO)
+        if not position.lots.offers(entry.lots):
+            self.book.unmet_choices.append(entry)
         lots = position.lots.release(entry.quantity, entry.day, entry.lots)
         position.note(entry.day)
         posting.shares = -sum((lot.quantity for lot in lots), ZERO)
@@ -226,10 +241,12 @@ class _Bookkeeper(Cashier):
 
     def _shed(self, entry: Entry, position: Position, usual_share: Decimal) -> list[Lot]:
         """The lots of the new security, with the cost that they take from the old."""
+        if not position.lots.quantity:
+            self.book.idle_conversions.append(entry)
         if not entry.to_security:
             return []
         is_shared = entry.cost_share is not None and (entry.amount or entry.kind is Kind.SPINOFF)
-        share = entry.cost_share or ZERO if is_shared else usual_share
+        share = (entry.cost_share or ZERO) if is_shared else usual_share
         lots = position.lots.shed(share, entry.ratio or Fraction(1))
         currency = self.terms.securities[entry.to_security].currency
         if currency != self.terms.securities[position.security].currency:

@@ -13,6 +13,7 @@ from stockmaniac.accounting.money import UNKNOWN, ZERO, Total, major_unit
 from stockmaniac.accounting.prices import Closes, Price, PriceHistory
 from stockmaniac.accounting.rates import Rate
 from stockmaniac.accounting.records import Position, Replay, Selection
+from stockmaniac.accounting.successors import with_merger_prices
 
 
 @dataclass(slots=True)
@@ -120,8 +121,7 @@ class Valuation:
     def prices(self, security: int) -> PriceHistory:
         """One security's prices."""
         if security not in self._prices:
-            closes, trades = self.closes.get(security, Closes()), self._trades.get(security, ())
-            self._prices[security] = PriceHistory.merge(self.terms, security, closes, trades)
+            self._prices[security] = with_merger_prices(self.book, security, self._own_prices)
         return self._prices[security]
 
     def positions(self, selection: Selection) -> list[Position]:
@@ -139,6 +139,10 @@ class Valuation:
         price = self.prices(security).on(day)
         rate = self.terms.rates.on(day, currency, self.terms.base)
         return quantity * price.value * multiplier * rate.value if price else UNKNOWN
+
+    def _own_prices(self, security: int) -> PriceHistory:
+        closes, trades = self.closes.get(security, Closes()), self._trades.get(security, ())
+        return PriceHistory.merge(self.terms, security, closes, trades)
 
     def _holding(self, position: Position, day: date) -> Holding | None:
         step = position.on(day)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
@@ -14,7 +14,7 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import ZERO, major_unit, rounded
 from stockmaniac.accounting.records import Balance
 from stockmaniac.accounting.restating import leaves_no_jump
-from stockmaniac.accounting.splits import Doubt, Reason, ratio_between, scaled
+from stockmaniac.accounting.splits import SAME_EVENT_DAYS, Doubt, Reason, ratio_between, scaled
 from stockmaniac.accounting.valuation import Holdings
 from stockmaniac.ledger.cache import REAL_DELIVERY
 from stockmaniac.ledger.reading import Ledger
@@ -32,6 +32,7 @@ class Topic(StrEnum):
     DOUBTFUL_ENTRY = "doubtful_entry"
     RESTATED = "restated"
     NO_JUMP = "no_jump"
+    CHOSEN_LOTS = "chosen_lots"
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def concerns(ledger: Ledger, holdings: Holdings) -> list[Concern]:
         _overdrafts,
         _shorts,
         _unknown_costs,
+        _missing_lots,
     )
     found = (concern for check in checks for concern in check(ledger, holdings))
     return [concern for concern in found if concern.dismissal not in ledger.records.dismissed]
@@ -160,13 +162,31 @@ def _unknown_costs(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
             )
 
 
+def _missing_lots(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    book = ledger.records.replay
+    unmet = _(
+        "Not all the lots of %(security)s chosen on %(day)s were in %(portfolio)s, so its cost "
+        "method made up the rest."
+    )
+    idle = _("%(portfolio)s held no %(security)s for the spin-off or merger on %(day)s.")
+    for topic, text, entries in (
+        (Topic.CHOSEN_LOTS, unmet, book.unmet_choices),
+        (Topic.DOUBTFUL_ENTRY, idle, book.idle_conversions),
+    ):
+        for entry in entries:
+            if ledger.scope.includes(entry.portfolio) and entry.day <= holdings.day:
+                key = entry.portfolio, entry.security or 0
+                values = _names(ledger, *key) | {"day": display.day(entry.day)}
+                yield Concern(topic, text % values, f"lots:{entry.id}", *key, entry.id)
+
+
 def _splits(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
     for doubt in ledger.records.doubts if not ledger.scope.is_guest else ():
         day_before = doubt.split.day - date.resolution
         held = [
             p for p in ledger.positions(doubt.security) if (s := p.on(day_before)) and s.quantity
         ]
-        if held and doubt.split.day <= holdings.day:
+        if held and doubt.split.day <= holdings.day and not _is_spun_off(ledger, doubt):
             topic, text, key = _describe(doubt)
             values = _names(ledger, held[0].portfolio, doubt.security) | {
                 "ratio": ratio_text(doubt.split.ratio),
@@ -182,6 +202,15 @@ def _splits(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
                 doubt.split.day,
                 ratio=doubt.split.ratio,
             )
+
+
+def _is_spun_off(ledger: Ledger, doubt: Doubt) -> bool:
+    """Whether the spin-off that an odd ratio stands for has been booked."""
+    week, day = timedelta(SAME_EVENT_DAYS), doubt.split.day
+    return doubt.reason is Reason.ODD_RATIO and any(
+        posting.entry.kind is Kind.SPINOFF and posting.security == doubt.security
+        for posting in ledger.records.replay.postings_between(day - week, day + week)
+    )
 
 
 def _describe(doubt: Doubt) -> tuple[Topic, str, str]:

@@ -9,7 +9,7 @@ from django.http import Http404
 
 from stockmaniac.accounting.entries import Entry, Kind
 from stockmaniac.accounting.lots import Lot
-from stockmaniac.accounting.money import ZERO, exact
+from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.prices import PriceHistory
 from stockmaniac.accounting.records import Position, Selection
@@ -98,12 +98,7 @@ class Ledger:
         if key[1] not in self.terms.securities:
             return entry.kind not in {Kind.BUY, Kind.DELIVER_IN}
         then = replay_security(self.records.replay, key[1], changed=entry).positions[key]
-
-        def lowest_allowed(day: date) -> Decimal:
-            step = now.on(day) if now else None
-            return min(step.quantity, ZERO) if step else ZERO
-
-        return any(step.quantity < lowest_allowed(step.day) for step in then.steps)
+        return then.goes_short(now) is not None
 
     def _selection(self, security: int | None) -> Selection:
         return Selection(frozenset(self.portfolios), security)

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.choices import parse_choices
-from stockmaniac.accounting.entries import CONVERSIONS, TRADES, CostMethod, Kind
+from stockmaniac.accounting.entries import CONVERSIONS, TAKING_LOTS, TRADES, CostMethod, Kind
 from stockmaniac.accounting.money import major_unit
 from stockmaniac.accounting.series import Series
 from stockmaniac.ledger.models import Portfolio, Record, Security, Transaction
@@ -54,7 +54,6 @@ _SHAPES = {
 _SHARE_TRANSFER = _Shape(("to_portfolio", "quantity"))
 _CASH_TRANSFER = _Shape(("to_portfolio", "amount"), ("amount",))
 _NUMBERS = ("quantity", "price", "amount", "fee", "tax", "settled", "cost_share")
-_TAKING_LOTS = frozenset({*TRADES, Kind.TRANSFER, Kind.DELIVER_OUT})
 
 
 def check(record: Record) -> None:
@@ -163,7 +162,7 @@ def _conversion_problems(transaction: Transaction, kind: Kind) -> Problems:
 
 
 def _lot_problems(transaction: Transaction, kind: Kind) -> Problems:
-    if kind not in _TAKING_LOTS or not transaction.security_id:
+    if kind not in TAKING_LOTS or not transaction.security_id:
         yield "lots", _("This type of transaction cannot have one.")
     yield from _text_problems("lots", transaction.lots, LONGEST_NOTE)
     try:

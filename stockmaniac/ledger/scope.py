@@ -8,11 +8,11 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.entries import CONVERSIONS, Kind
 from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Portfolio, Security, Share, Transaction
 
-_BEYOND_ONE_PORTFOLIO = frozenset({Kind.SPLIT, Kind.TRANSFER})
+_BEYOND_ONE_PORTFOLIO = frozenset({Kind.SPLIT, Kind.TRANSFER, *CONVERSIONS})
 
 
 def shares_with(guest: User) -> QuerySet[Share]:
@@ -87,14 +87,19 @@ class Scope:
         securities = Security.objects.filter(owner=self.owner)
         if not self.is_guest:
             return securities
-        return securities.filter(pk__in=self._booked().values("security"))
+        return securities.filter(self._is_booked("pk"))
 
     def transactions(self) -> QuerySet[Transaction]:
         """Those of the portfolios, transfers into them, and the splits of their securities."""
         splits = self._live().filter(portfolio=None)
         if self.portfolio_ids is not None:
-            splits = splits.filter(security__in=self._booked().values("security"))
+            splits = splits.filter(self._is_booked("security"))
         return self._booked() | splits
+
+    def _is_booked(self, column: str) -> Q:
+        """Whether the security in that column has been in the portfolios."""
+        old, new = (self._booked().values(name) for name in ("security", "to_security"))
+        return Q((f"{column}__in", old)) | Q((f"{column}__in", new))
 
     def _booked(self) -> QuerySet[Transaction]:
         inside = self.portfolios().values("pk")
