@@ -11,6 +11,7 @@ from stockmaniac.accounts.account_settings import COST_METHODS
 from stockmaniac.accounts.models import User
 from stockmaniac.market.models import Listing
 from stockmaniac.market.stored import ExactField, PackedSeries, RatioField, new_stamp
+from stockmaniac.notation import display
 
 KIND_LABELS = {
     Kind.BUY: _("Buy"),
@@ -143,6 +144,10 @@ class Transaction(Record):
     class Meta:
         indexes = [models.Index(fields=["owner", "day"], name="transactions_by_day")]
 
+    def __str__(self) -> str:
+        parts = KIND_LABELS[Kind(self.kind)], self.security, display.day(self.day)
+        return " · ".join(str(part) for part in parts if part)
+
     def as_entry(self, entry_id: int | None = None) -> Entry:
         """What accounting needs of it."""
         return Entry(
@@ -177,6 +182,9 @@ class Dismissal(Record):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["owner", "key"], name="one_dismissal")]
+
+    def __str__(self) -> str:
+        return str(_("A dismissed notice"))
 
 
 class OwnPrices(PackedSeries):

@@ -16,6 +16,7 @@ from datetime import date
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction as database
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -130,7 +131,11 @@ class Edit:
 
     def change_transactions(self, changed: Mapping[Transaction, Transaction]) -> None:
         """Change many at once: each as it is stored now, to what it is to be."""
-        self._check([*changed, *changed.values()], is_new=False)
+        self._demand_owner()
+        both = [*changed, *changed.values()]
+        if any(each.owner_id != self.scope.owner.pk for each in both):
+            raise Http404
+        self._check_references(both, Portfolio.objects.filter(owner=self.scope.owner))
         for before, after in changed.items():
             if not after.deleted:
                 rules.check(after)
@@ -257,9 +262,14 @@ class Edit:
             self._demand_owner()
         if any(each.portfolio_id is None or each.to_portfolio_id for each in transactions):
             self._demand_owner()
+        self._check_references(transactions, self.scope.portfolios())
+
+    def _check_references(
+        self, transactions: Sequence[Transaction], allowed: QuerySet[Portfolio]
+    ) -> None:
         portfolios = {pk for t in transactions for pk in (t.portfolio_id, t.to_portfolio_id) if pk}
         securities = {pk for t in transactions for pk in (t.security_id, t.to_security_id) if pk}
-        if portfolios and portfolios - set(self.scope.portfolios().values_list("pk", flat=True)):
+        if portfolios and portfolios - set(allowed.values_list("pk", flat=True)):
             raise Http404
         owned = Security.objects.filter(owner=self.scope.owner, pk__in=securities)
         if securities and owned.count() < len(securities):

@@ -1,0 +1,1 @@
+"""Every change to a book, and the way to undo it."""

@@ -1,0 +1,44 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.accounts.models import User
+from stockmaniac.ledger.models import Changeset, Portfolio
+from stockmaniac.notation.fields import DayField
+
+_LOOKUPS = {"portfolio": "portfolios", "since": "at__date__gte", "until": "at__date__lte"}
+
+
+class FilterForm(forms.Form):
+    portfolio = forms.ChoiceField(label=_("Portfolio"), required=False)
+    by = forms.ChoiceField(
+        label=_("Made by"),
+        required=False,
+        choices=[("", _("Anyone")), ("me", _("Me")), ("guests", _("Guests"))],
+    )
+    since = DayField(label=_("From"), required=False)
+    until = DayField(label=_("To"), required=False)
+
+    def __init__(self, data: Any, owner: User) -> None:
+        super().__init__(data, label_suffix="")
+        self.owner = owner
+        self.fields["portfolio"].choices = [  # type: ignore[attr-defined]
+            ("", _("All")),
+            *(
+                (each.pk, _("%s (deleted)") % each if each.deleted else each.name)
+                for each in Portfolio.objects.filter(owner=owner)
+            ),
+        ]
+
+    def changesets(self) -> QuerySet[Changeset]:
+        """The newest first. A field that is wrong filters nothing."""
+        self.is_valid()
+        found = Changeset.objects.filter(owner=self.owner).order_by("-pk")
+        for name, lookup in _LOOKUPS.items():
+            if value := self.cleaned_data.get(name):
+                found = found.filter(**{lookup: value})
+        if self.cleaned_data.get("by") == "guests":
+            return found.exclude(actor=self.owner).exclude(actor_name="")
+        return found.filter(actor=self.owner) if self.cleaned_data.get("by") else found
