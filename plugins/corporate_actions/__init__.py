@@ -1,1 +1,1 @@
-"""Splits, returns of capital, and shares that move without a trade."""
+"""Splits, spin-offs, mergers, new symbols, and shares that move without a trade."""

@@ -32,6 +32,18 @@ def _own_split(place: Place, concern: Concern) -> str:
     )
 
 
+def _spinoff(place: Place, concern: Concern) -> str:
+    """The source lowered the earlier prices by the new shares' part of the value."""
+    share = 1 - 1 / concern.ratio if concern.ratio and concern.ratio > 1 else None
+    return place.url(
+        "corporate_actions:index",
+        position=_position(concern),
+        new_kind=Kind.SPINOFF,
+        new_day=concern.day,
+        new_cost_share=share and f"{float(share) * 100:.2f}",
+    )
+
+
 def _change(place: Place, concern: Concern) -> str:
     if concern.entry is None:
         return _own_split(place, concern)
@@ -41,6 +53,7 @@ def _change(place: Place, concern: Concern) -> str:
 for remedy in (
     Remedy(Topic.SHORT, _("Add an opening balance"), _opening_balance, for_guests=True),
     Remedy(Topic.UNKNOWN_COST, _("Enter the cost"), _change, for_guests=True),
+    Remedy(Topic.ODD_SPLIT, _("Book the spin-off"), _spinoff),
     Remedy(Topic.ODD_SPLIT, _("Book it as a split"), _own_split),
     Remedy(Topic.DOUBTFUL_ENTRY, _("Change or delete it"), _change),
 ):

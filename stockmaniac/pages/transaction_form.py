@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.entries import TAKING_LOTS, Kind
 from stockmaniac.ledger import rules
 from stockmaniac.ledger.attention import short_key
 from stockmaniac.ledger.models import KIND_LABELS, Change, Security, Transaction
@@ -24,7 +24,7 @@ from stockmaniac.pages.place import Place
 
 # Sorts after every stored entry of its day, as a new one will.
 _NEWEST_ID = 2**62
-_REFERENCES = ("portfolio", "to_portfolio", "security")
+_REFERENCES = ("portfolio", "to_portfolio", "security", "to_security")
 
 
 def id_field(label: Any, *, required: bool = True) -> forms.TypedChoiceField:
@@ -96,10 +96,16 @@ class TransactionForm(BookForm):
 
     def clean(self) -> None:
         kind = self.cleaned_data.get("kind")
+        # An imported row may have more than its kind shows, and keeps that.
+        unshown = vars(
+            self.transaction
+            if self.transaction and self.transaction.kind == kind
+            else Transaction()
+        )
         for name, kinds in self.only_for.items():
             if kind not in kinds:
                 self.errors.pop(name, None)
-                self.cleaned_data[name] = getattr(Transaction(), name)
+                self.cleaned_data[name] = unshown.get(name)
         if self.cleaned_data.get("settled") and not self.cleaned_data.get("settled_currency"):
             self.add_error("settled_currency", _("Give the currency of the settled amount."))
 
@@ -146,6 +152,10 @@ class TransactionForm(BookForm):
         transaction.portfolio_id = self.cleaned_data["portfolio"]
         transaction.to_portfolio_id = self.cleaned_data.get("to_portfolio")
         transaction.security_id = security.pk if security else None
+        if transaction.kind not in TAKING_LOTS or (
+            self.transaction and self.transaction.security_id != transaction.security_id
+        ):
+            transaction.lots = ""
         if transaction.settled is None:
             transaction.settled_currency = ""
         if transaction.kind == Kind.SPLIT:

@@ -49,6 +49,8 @@ class Line:
             words.append(display.quantity(row.quantity))
         if row.quantity and row.price is not None:
             words.append(f"× {display.price(row.price)}")
+        if row.to_security:
+            words.append(f"({row.security} → {row.to_security})")
         if row.to_portfolio_id:
             words.append(f"({self.portfolio or '…'} → {self.to_portfolio or '…'})")
         return " ".join(words)
@@ -120,7 +122,8 @@ def list_transactions(
         scope = scope.only([place.position.portfolio])
     transactions = form_class.select(scope.transactions())
     if place.position and not whole_portfolio:
-        transactions = transactions.filter(security=place.position.security)
+        security = place.position.security
+        transactions = transactions.filter(Q(security=security) | Q(to_security=security))
     if place.is_past:
         transactions = transactions.filter(day__lte=place.day)
     form = FilterForm(place.request.GET, form_class.kinds)
