@@ -1,4 +1,4 @@
-"""Holdings and performance as JSON's types. Money is a decimal string; what is unknown is null."""
+"""The reports, in JSON's types. Money is a decimal string; what is unknown is null."""
 
 from datetime import date
 from decimal import Decimal
@@ -6,9 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounting.gains import Disposal, GainTotals
 from stockmaniac.accounting.money import rounded
 from stockmaniac.accounting.performance import Obstacle
 from stockmaniac.accounting.valuation import Holding, Holdings
+from stockmaniac.ledger.gains import Gains
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.notation.numbers import plain
 
@@ -75,13 +77,61 @@ def performance_report(
     }
 
 
+def gains_report(
+    ledger: Ledger, first: date | None, last: date, security: int | None = None
+) -> Report:
+    gains = Gains(ledger, first, last, security)
+    return {
+        "currency": ledger.currency,
+        "from": first and first.isoformat(),
+        "to": last.isoformat(),
+        **_gain_amounts(gains.total),
+        "short_term": _money(gains.short_term.gain),
+        "long_term": _money(gains.long_term.gain),
+        "complete": not gains.total.unknown,
+        "left_out": [portfolio.name for portfolio in gains.left_out],
+        "lots": [_lot(ledger, lot) for lot in gains.lots],
+    }
+
+
+def _lot(ledger: Ledger, lot: Disposal) -> Report:
+    return {
+        **_names(ledger, lot.posting.portfolio, lot.posting.security or 0),
+        "type": lot.posting.entry.kind.value,
+        "quantity": plain(rounded(lot.quantity, 18)),
+        "acquired": lot.acquired.isoformat(),
+        "closed": lot.posting.entry.day.isoformat(),
+        "days_held": lot.days_held,
+        "term": "long" if lot.is_long_term else "short",
+        **_gain_amounts(lot),
+    }
+
+
+def _gain_amounts(gain: Disposal | GainTotals) -> Report:
+    return {
+        "proceeds": _money(gain.proceeds),
+        "cost": _money(gain.cost),
+        "realized": _money(gain.gain),
+        "currency_gain": _money(gain.currency_gain),
+        "fees": _money(gain.fees),
+        "taxes": _money(gain.tax),
+    }
+
+
+def _names(ledger: Ledger, portfolio: int, security: int) -> Report:
+    named = ledger.records.securities[security]
+    return {
+        "portfolio": ledger.records.portfolios[portfolio].name,
+        "symbol": named.symbol,
+        "isin": named.isin or None,
+        "name": named.name,
+    }
+
+
 def _position(ledger: Ledger, holding: Holding) -> Report:
     security, price = ledger.records.securities[holding.security], holding.price
     return {
-        "portfolio": ledger.records.portfolios[holding.portfolio].name,
-        "symbol": security.symbol,
-        "isin": security.isin or None,
-        "name": security.name,
+        **_names(ledger, holding.portfolio, holding.security),
         "quantity": plain(rounded(holding.quantity, 18)),
         "price": price and plain(price.value),
         "price_currency": security.currency,

@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from stockmaniac.accounts.commands import UserCommand
 from stockmaniac.accounts.models import User
 from stockmaniac.ledger.reading import Ledger
-from stockmaniac.ledger.reports import Report, holdings_report, performance_report
+from stockmaniac.ledger.reports import Report, gains_report, holdings_report, performance_report
 from stockmaniac.ledger.rules import FIRST_DAY, LAST_DAY
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.securities import find_securities
@@ -30,6 +30,14 @@ _AMOUNTS = {
     "carried": "  carried out or in with shares",
     "end_value": "End value",
 }
+_GAIN_AMOUNTS = {
+    "proceeds": "Proceeds",
+    "cost": "Cost",
+    "realized": "Gain",
+    "currency_gain": "By currency",
+    "fees": "Fees",
+    "taxes": "Tax",
+}
 _RATIOS = {
     "twr": "Time-weighted return",
     "irr": "IRR, yearly",
@@ -39,11 +47,11 @@ _RATIOS = {
 
 
 class Command(UserCommand):
-    help = "Print a user's holdings on a day, or their performance over a period."
+    help = "Print a user's holdings on a day, or their performance or gains over a period."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("report", choices=["holdings", "performance"])
+        parser.add_argument("report", choices=["holdings", "performance", "gains"])
         parser.add_argument("--portfolio", metavar="P", help="default: all")
         parser.add_argument("--security", metavar="S", help="a symbol, ISIN or name")
         parser.add_argument(
@@ -62,6 +70,8 @@ class Command(UserCommand):
             raise CommandError(f"The period would end ({last}) before it begins ({first}).")
         if options["report"] == "holdings":
             report, as_text = holdings_report(ledger, last, security), _holdings_text
+        elif options["report"] == "gains":
+            report, as_text = gains_report(ledger, first, last, security), _gains_text
         else:
             report, as_text = performance_report(ledger, first, last, security), _performance_text
         lines = (
@@ -125,13 +135,34 @@ def _performance_text(report: Report) -> Iterator[str]:
     yield from _aligned(rows, text_columns=1)
 
 
+def _gains_text(report: Report) -> Iterator[str]:
+    start = report["from"] or "the start"
+    yield f"Realised gains from {start} to {report['to']}, in {report['currency']}\n"
+    words = ("portfolio", "symbol", "acquired", "closed", "term", "quantity")
+    rows = [(*map(str.capitalize, words), *_GAIN_AMOUNTS.values())]
+    rows += [
+        (*(lot[key] for key in words), *(_money(lot[key]) for key in _GAIN_AMOUNTS))
+        for lot in report["lots"]
+    ]
+    rows.append(
+        ("Total", *[""] * (len(words) - 1), *(_money(report[key]) for key in _GAIN_AMOUNTS))
+    )
+    yield from _aligned(rows, text_columns=5)
+    yield f"\nShort-term {_money(report['short_term'])}, long-term {_money(report['long_term'])}."
+    if not report["complete"]:
+        yield "The totals are incomplete: some lots lack their cost or an exchange rate."
+    if report["left_out"]:
+        yield f"Left out as tax-sheltered: {', '.join(report['left_out'])}."
+    yield "National rules such as wash sales are not applied."
+
+
 def _remarks(report: Report) -> Iterator[str]:
     if report.get("reason"):
         yield report["reason"]
     for key, what in (("missing_rates", "rate"), ("missing_prices", "price")):
-        if report[key]:
+        if report.get(key):
             yield f"The total is incomplete: there is no {what} for {', '.join(report[key])}."
-    for currency, day in report["old_rates"].items():
+    for currency, day in report.get("old_rates", {}).items():
         yield f"The rate for {currency} is from {day}."
 
 

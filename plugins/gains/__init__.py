@@ -1,0 +1,1 @@
+"""Realised gains, lot by lot, for a tax year."""

@@ -1,0 +1,113 @@
+from collections.abc import Iterator
+from datetime import date
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.income import Income
+from stockmaniac.accounts.account_settings import ROWS_A_PAGE
+from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.downloads import Cell, cents, csv_download
+from stockmaniac.analysis.focus import Focus
+from stockmaniac.analysis.months import month_label
+from stockmaniac.notation import display
+from stockmaniac.pages.charts import Bars, bars_json
+from stockmaniac.plugins.income.forecast import Forecast
+from stockmaniac.plugins.income.received import Received
+
+_MOST_MONTHS = 37
+
+
+def received(request: Request) -> HttpResponse:
+    focus = Focus.of(request)
+    income = Received(focus.ledger, focus.first, focus.last)
+    if table := request.GET.get("download"):
+        return _download(income, table)
+    is_net = request.GET.get("amounts") == "net"
+    paginator = Paginator(income.by_position, request.preferences[ROWS_A_PAGE])
+    return focus.render(
+        "income/received.html",
+        received=income,
+        chart=_chart(income),
+        is_net=is_net,
+        month_names=[display.day(date(2000, month, 1), "LLL") for month in range(1, 13)],
+        years=list(_years(income, is_net=is_net)),
+        page=paginator.get_page(request.GET.get("page")),
+    )
+
+
+def forecast(request: Request) -> HttpResponse:
+    focus = Focus.of(request)
+    coming = Forecast(focus.ledger, request.user.today)
+    if "download" in request.GET:
+        certainty = _("Estimated"), _("Declared")
+        return csv_download(
+            "income-forecast",
+            [_("Date"), _("Symbol"), _("Name"), _("Status"), _("Currency"), _("Gross"), _("Net")],
+            [
+                (
+                    *(each.day, each.security.symbol, each.security.name),
+                    *(certainty[each.is_declared], focus.ledger.currency),
+                    *(cents(each.gross), cents(each.net)),
+                )
+                for each in coming.all.items
+            ],
+        )
+    months = {month_label(month): payments for month, payments in coming.by_month.items()}
+    stack = [
+        Bars(_("Declared"), [each.declared for each in months.values()]),
+        Bars(_("Estimated"), [each.estimated for each in months.values()], hollow=True),
+    ]
+    chart = bars_json(list(months), stack)
+    return focus.render("income/forecast.html", forecast=coming, months=months, chart=chart)
+
+
+def _chart(income: Received) -> str:
+    if len(income.by_month) <= _MOST_MONTHS:
+        sums = {month_label(month): each for month, each in income.by_month.items()}
+    else:
+        sums = {str(year): each for year, each in income.by_year.items()}
+    stack = [
+        Bars(_("Net"), [each.net for each in sums.values()]),
+        Bars(_("Tax and fees"), [each.tax + each.fees for each in sums.values()], "2"),
+    ]
+    return bars_json(list(sums), stack)
+
+
+def _years(income: Received, *, is_net: bool) -> Iterator[tuple[int, list[str], Income]]:
+    """The newest first, each with its months as text. A month without income is blank."""
+    for year, total in reversed(income.by_year.items()):
+        months = (income.by_month.get(date(year, month, 1)) or Income() for month in range(1, 13))
+        amounts = [(each.net if is_net else each.gross, each.unknown) for each in months]
+        cells = [display.money(a) if a else display.NOT_KNOWN * bool(gap) for a, gap in amounts]
+        yield year, cells, total
+
+
+def _download(income: Received, table: str) -> HttpResponse:
+    def figures(each: Income) -> list[Cell]:
+        amounts = each.dividends, each.interest, each.gross, each.tax, each.fees, each.net
+        return [income.ledger.currency, *map(cents, amounts), each.unknown]
+
+    header = [
+        *(_("Currency"), _("Dividends"), _("Interest"), _("Gross"), _("Tax"), _("Fees")),
+        *(_("Net"), _("Payments without a rate")),
+    ]
+    if table != "positions":
+        rows = [
+            (month.year, month.month, *figures(each)) for month, each in income.by_month.items()
+        ]
+        return csv_download("income-by-month", [_("Year"), _("Month"), *header], rows)
+    return csv_download(
+        "income-by-position",
+        [_("Portfolio"), _("Symbol"), _("Name"), *header, _("Yield on cost")],
+        [
+            (
+                portfolio.name,
+                *((security.symbol, security.name) if security else ("", _("Cash"))),
+                *figures(each),
+                float(yield_on_cost),
+            )
+            for portfolio, security, each, yield_on_cost in income.by_position
+        ],
+    )
