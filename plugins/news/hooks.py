@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounts.administration import ACCOUNT_DELETED, BELONGINGS, Belonging
 from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
 from stockmaniac.pages.columns import POSITION_COLUMNS, Column
@@ -9,7 +10,7 @@ from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.plugins.news import fetching, upkeep
 from stockmaniac.plugins.news.demo import fill_news
 from stockmaniac.plugins.news.mentions import merge_interests
-from stockmaniac.plugins.news.models import FETCHING
+from stockmaniac.plugins.news.models import FETCHING, Feed, Subscription
 from stockmaniac.plugins.news.opml import opml_format
 from stockmaniac.plugins.news.options import FETCH_MINUTES, KEEP_DAYS
 from stockmaniac.plugins.news.position import unread_cells
@@ -21,6 +22,11 @@ INSTALLATION_SETTINGS.add(SettingGroup(_("News"), [FETCH_MINUTES, KEEP_DAYS]), p
 FORMATS.add(opml_format, plugin="news")
 MERGING.add(merge_interests, plugin="news")
 DEMO_DATA.add(fill_news, plugin="news")
+BELONGINGS.add(
+    Belonging(_("News feeds"), lambda user: Subscription.objects.filter(user=user).count()),
+    plugin="news",
+)
+ACCOUNT_DELETED.add(lambda: upkeep.forget_unused(Feed.objects.all()), plugin="news")
 
 for kind in (
     WorkKind(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
@@ -32,6 +32,9 @@ class Belonging(NamedTuple):
 
 
 BELONGINGS = Hook[Belonging]()
+
+ACCOUNT_DELETED = Hook[Callable[[], None]]()
+"""Each removes the shared rows that nobody uses any more, in the deleting transaction."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,9 @@ class Administration:
     def delete(self, user: User) -> None:
         _keep_an_admin_besides(user)
         user.delete()
+        for tidy_up in ACCOUNT_DELETED:
+            tidy_up()
+        _purge_search_indexes()
         self.record(Event.Kind.DELETED, None, user.username)
 
     @transaction.atomic
@@ -134,6 +140,17 @@ def _keep_an_admin_besides(user: User) -> None:
         raise ValidationError(
             _("%s is the last admin. Make another account an admin first.") % user
         )
+
+
+def _purge_search_indexes() -> None:
+    """SQLite's full-text indexes keep the words of deleted rows until they are merged."""
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%fts5%'")
+        for (name,) in cursor.fetchall():
+            index = connection.ops.quote_name(name)
+            cursor.execute(f"INSERT INTO {index}({index}) VALUES ('optimize')")  # noqa: S608 - our own tables
 
 
 def _store(user: User, **values: object) -> None:

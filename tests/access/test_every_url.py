@@ -19,7 +19,11 @@ from stockmaniac.registry.catalog import catalog
 from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
 from tests.access.objects import suppliers
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("market")]
+pytestmark = [
+    pytest.mark.django_db,
+    pytest.mark.usefixtures("market"),
+    pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning"),
+]
 
 PUBLIC = {
     "account_login",
