@@ -24,7 +24,7 @@ from stockmaniac.plugins.news.text import one_line
 LARGEST_OPML = 5_000_000
 MOST_FEEDS = 2000
 
-_ROOT = re.compile(r"\s*(?:<[?!][^<]*)*<opml\b", re.IGNORECASE)
+_ROOT = re.compile(r"(?>\s+|<!--.*?-->|<[?!][^>]*>)*+<opml\b", re.IGNORECASE | re.DOTALL)
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")  # in an address, HTML would read "&region" as "®ion"
 
 

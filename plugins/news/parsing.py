@@ -27,6 +27,8 @@ LONGEST_IDENTIFIER = 500
 LONGEST_TTL = timedelta(days=1)
 
 _UPDATE_PERIOD_HOURS = {"hourly": 1, "daily": 24, "weekly": 168, "monthly": 720, "yearly": 8760}
+_FIELD_TYPES = {"title_detail": dict, "summary_detail": dict, "content": list}
+_END_OF_ITEM = re.compile(r"</(?:item|entry)>")
 _FIRST_ELEMENT = re.compile(r"<\w|$")
 
 
@@ -66,9 +68,9 @@ def decoded(content: bytes, content_type: str = "") -> str:
 
 def parse_feed(text: str, url: str) -> Channel:
     """The feed that was found at that address, or NotAFeedError."""
-    parsed = _parse(text.lstrip())
+    parsed = _parse(_shortened(text.lstrip()))
     links_by_guid = defaultdict(set)
-    entries = parsed.entries[:MOST_ARTICLES]
+    entries = [_fields(entry) for entry in parsed.entries[:MOST_ARTICLES]]
     for entry in entries:
         links_by_guid[entry.get("id")].add(entry.get("link"))
     # A guid that different pages share identifies none of them.
@@ -77,7 +79,17 @@ def parse_feed(text: str, url: str) -> Channel:
         _article(entry, one_line(entry["id"]) if entry.get("id") in guids else "", url)
         for entry in entries
     ]
-    return Channel(_title(parsed.feed)[:LONGEST_NAME], _ttl(parsed.feed), _distinct(articles))
+    feed = _fields(parsed.feed)
+    return Channel(_title(feed)[:LONGEST_NAME], _ttl(feed), _distinct(articles))
+
+
+def _fields(element: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that have the expected type. An unknown element can put anything under any name."""
+    return {
+        name: value
+        for name, value in element.items()
+        if isinstance(value, _FIELD_TYPES.get(name, str))
+    }
 
 
 def _distinct(articles: list[Article]) -> list[Article]:
@@ -92,6 +104,12 @@ def _distinct(articles: list[Article]) -> list[Article]:
             numbered = f"{article.identifier}-{repeats[article.identifier]}"
             kept[article.method, numbered] = article._replace(identifier=numbered)
     return list(kept.values())
+
+
+def _shortened(text: str) -> str:
+    """Without the items past the limit, which could take longer to parse than to fetch."""
+    ends = [found.end() for found in _END_OF_ITEM.finditer(text)]
+    return text[: ends[MOST_ARTICLES - 1]] + text[ends[-1] :] if len(ends) > MOST_ARTICLES else text
 
 
 def _parse(text: str) -> Any:
@@ -109,7 +127,7 @@ def _parse(text: str) -> Any:
             sanitize_html=False,
             resolve_relative_uris=False,
         )
-    except (ValueError, ArithmeticError, LookupError, AssertionError, RecursionError):
+    except Exception:  # noqa: BLE001 - on odd markup, feedparser raises errors of any kind
         raise NotAFeedError(_("This feed is too damaged to be read.")) from None
     if not parsed.get("version", "").startswith(("rss", "atom")):
         raise NotAFeedError(_("This is not an RSS or Atom feed."))
@@ -118,12 +136,11 @@ def _parse(text: str) -> Any:
     return parsed
 
 
-def _article(entry: Any, guid: str, url: str) -> Article:
+def _article(entry: Mapping[str, Any], guid: str, url: str) -> Article:
     # feedparser takes a guid for the link where there is none, even if it is no address.
     link = web_link(entry.get("link", ""), "" if entry.get("link") == entry.get("id") else url)
     title, summary = _title(entry), _summary(entry, link or url)
-    # As a plain dict, where "updated" does not fall back to "published" with a warning.
-    dates = [one_line(dict(entry).get(name) or "") for name in ("published", "updated")]
+    dates = [one_line(entry.get(name, "")) for name in ("published", "updated")]
     date = dates[0] or dates[1]
     if guid:
         method, identifier = Method.GUID, guid if len(guid) <= LONGEST_IDENTIFIER else _md5(guid)

@@ -25,7 +25,7 @@ _TAG_REMOVER = nh3.Cleaner(tags=set())
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNSTORABLE.sub("", text).split())
+    return unicodedata.normalize("NFC", " ".join(_UNSTORABLE.sub("", text).split()))
 
 
 def plain_text(markup: str) -> str:

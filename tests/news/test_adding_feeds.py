@@ -93,7 +93,7 @@ def test_leaving_a_feed_keeps_what_is_starred(site, app):
 
 
 OPML = """<?xml version="1.0"?>
-<!-- exported -->
+<!-- exported by <Reader> -->
 <opml version="1.0"><body><outline text="Folder">
 <outline text="Börse & Co" xmlUrl="{0}/a?x=1&region=2"/>
 <outline xmlUrl="{0}/b"/><outline text="Again" xmlUrl="{0}/b"/>

@@ -60,6 +60,11 @@ def test_different_items_with_one_hash_are_both_kept():
     assert [each.title for each in articles(up, on, up)] == ["Up", "On"]
 
 
+def test_only_the_first_thousand_items_are_read():
+    found = articles(*map(str, range(1200)))
+    assert (len(found), found[-1].title) == (1000, "999")
+
+
 def test_a_summary_keeps_only_text_and_web_links():
     summary = (
         '<p onclick="x()" style="color:red">Up<script>x()</script><img src="https://t.example/p">'
@@ -154,6 +159,7 @@ def test_dates(written, utc):
         ("<ttl>180</ttl>", 180),
         ("<ttl>99999999</ttl>", 1440),
         ("<ttl>soon</ttl>", 0),
+        ('<ttl unit="h"/><title_detail>x</title_detail>', 0),
         ("<sy:updatePeriod>daily</sy:updatePeriod><sy:updateFrequency>4</sy:updateFrequency>", 360),
     ],
 )
