@@ -165,7 +165,8 @@ def corporate_action(row: Row) -> Iterator[Event]:
     event.note, event.time = text, None
     event.group = row["actionID"] or _LEG.sub("", text).partition("(")[2]
     if re.search(r"\) (SPLIT|STOCK DIVIDEND)", text, re.IGNORECASE):
-        event.action = Action.EXTRA_SHARES
+        # It is booked on the evening before, and reported on the day from which it holds.
+        event.action, event.day = Action.EXTRA_SHARES, row.day(f"reportDate|{_WHEN}")
         event.ratio = (
             Fraction(int(ratio[1]), int(ratio[2])) if (ratio := _RATIO.search(text)) else None
         )

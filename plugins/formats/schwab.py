@@ -1,6 +1,6 @@
 """Charles Schwab's transaction history."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from stockmaniac.accounting.money import ZERO
@@ -8,7 +8,6 @@ from stockmaniac.importing.cells import AMERICAN, Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin
-from stockmaniac.importing.pairing import grouped
 from stockmaniac.importing.rows import (
     Row,
     Vocabulary,
@@ -21,6 +20,7 @@ from stockmaniac.importing.statement import (
 from stockmaniac.importing.tables import read_sections
 from stockmaniac.plugins.formats.american import CUSIP, multiplier_of
 
+_NAME_AGREES = 10
 _ACTIONS = Vocabulary(
     {
         r"^cancel (buy|sell)": Action.TRADE,
@@ -67,22 +67,24 @@ def _events(row: Row) -> Iterator[Event]:
     )
 
 
-def _review(events: list[Event]) -> list[Event]:
-    """Old shares leave under their CUSIP, even where the file bought them under the ticker."""
+def _give_old_shares_their_ticker(events: list[Event]) -> None:
+    """They leave under their CUSIP, even where the file bought them under the ticker."""
     mentions = Counter(event.security.key for event in events)
-    splits = [event for event in events if event.action is Action.EXTRA_SHARES]
-    for legs in grouped(splits, lambda event: event.day).values():
-        new = [leg for leg in legs if leg.quantity > 0]
-        for old in legs:
-            alike = [leg for leg in new if leg.security.name[:5] == old.security.name[:5]]
-            if (
-                CUSIP.fullmatch(old.security.symbol)
-                and mentions[old.security.key] == 1
-                and len(alike) == 1
-            ):
-                ticker = alike[0].security
-                old.security = ticker if mentions[ticker.key] > 1 else old.security
-    return events
+    tickers = defaultdict(set)
+    for event in events:
+        if event.action is Action.TRADE and event.multiplier == 1:
+            tickers[event.security.name[:_NAME_AGREES]].add(event.security.symbol)
+    for event in events:
+        old = event.security
+        alike = tickers[old.name[:_NAME_AGREES]]
+        is_unknown = CUSIP.fullmatch(old.symbol) and mentions[old.key] == 1
+        if (
+            is_unknown
+            and event.quantity < 0
+            and event.action is not Action.TRADE
+            and len(alike) == 1
+        ):
+            event.security = old._replace(symbol=next(iter(alike)))
 
 
 def read(file: File, said: Conventions, statement: Statement) -> bool:
@@ -94,5 +96,5 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
         # Of "07/15/2024 as of 07/12/2024", the second is when it happened.
         table.columns["date"] = [text.rpartition(" as of ")[2] for text in table.column("date")]
         journal.read(journal.rows(table), _events)
-    journal.events = _review(journal.events)
+    _give_old_shares_their_ticker(journal.events)
     return journal.close()

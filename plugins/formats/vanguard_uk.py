@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from functools import partial
 
@@ -57,6 +58,13 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
     for table in tables:
         reader = _investment if "cost" in table.columns else partial(_cash, has_investments)
         journal.read(journal.rows(table), reader)
+    # The two tables date a trade differently, and the last balance is after them all.
+    last_day = max((event.day for event in journal.events), default=date.min)
+    balances = [event for event in journal.events if event.action is Action.BALANCE]
+    if balances:
+        latest = max(event.day for event in balances)
+        for event in (event for event in balances if event.day == latest):
+            event.day = last_day
     return journal.close()
 
 

@@ -1,11 +1,12 @@
 """The files of an import. A zip is unpacked in memory, within limits."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import PurePosixPath
 
 from bs4 import UnicodeDammit
@@ -16,6 +17,7 @@ from stockmaniac.importing.sheets import Sheet, text_sheets, workbook_sheets
 
 LARGEST_IMPORT = 500_000_000
 LARGEST_SPREADSHEET = 200_000_000
+MOST_CELLS = 30_000_000
 MOST_MEMBERS = 20_000
 DEEPEST_ZIP = 2
 
@@ -89,6 +91,9 @@ class _Unpacker:
         self._count(file, size)
         if _SPREADSHEET_PARTS.intersection(archive.namelist()):
             refuse_if_too_large(file.name, size, LARGEST_SPREADSHEET)
+            for member in archive.namelist():
+                if member.startswith("xl/worksheets/"):
+                    _refuse_if_too_wide(file.name, archive.read(member))
             yield file
             return
         members = [member for member in archive.infolist() if _is_content(member)]
@@ -105,6 +110,16 @@ class _Unpacker:
     def _count(self, file: File, size: int) -> None:
         self.size += size
         refuse_if_too_large(file.name, self.size)
+
+
+def _refuse_if_too_wide(name: str, sheet: bytes) -> None:
+    """A sheet is read as a full rectangle, so one stray cell far out could fill the memory."""
+    columns = set(re.findall(rb"""\br=["']([A-Z]{1,9})\d""", sheet))
+    width = max((reduce(lambda n, letter: 26 * n + letter - 64, c, 0) for c in columns), default=0)
+    height = max(map(int, re.findall(rb"""\br=["'][A-Z]*(\d{1,12})""", sheet)), default=0)
+    if width * height > MOST_CELLS:
+        cause = _("A sheet spans more than %d million cells. Is there a stray cell far out?")
+        raise UnreadableFileError(name, cause % (MOST_CELLS // 10**6))
 
 
 def _is_content(member: zipfile.ZipInfo) -> bool:

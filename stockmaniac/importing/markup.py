@@ -31,7 +31,7 @@ def root_tag(file: File) -> str:
     return found[1] if found else ""
 
 
-def parse_xml(file: File) -> Node:
+def parse_xml(file: File) -> Element:
     if len(file.content) > LARGEST_XML:
         cause = _("It is over the limit of %d MB, unpacked.") % (LARGEST_XML // 10**6)
         raise UnreadableFileError(file.name, cause)
@@ -40,10 +40,9 @@ def parse_xml(file: File) -> Node:
     builder.expat = parser.parser
     try:
         parser.feed(file.text.lstrip())
-        root: Node = parser.close()
+        return parser.close()
     except (ParseError, DefusedXmlException) as error:
         raise UnreadableFileError(file.name, _("This XML cannot be read: %s.") % error) from None
-    return root
 
 
 class _Builder:

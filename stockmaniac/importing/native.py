@@ -52,7 +52,7 @@ _NO = dict.fromkeys(("no", "n", "false", "0", "off", "falsch", "nein", "faux", "
 def read_native(file: File, said: Conventions, statement: Statement) -> bool:
     tables = read_tables(file, lambda headings: _layout(headings) is not None)
     for table in tables:
-        layout = _layout(list(table.columns))
+        layout = _layout([name for name in table.columns if not name.startswith("#")])
         assert layout  # noqa: S101 - the table was chosen by it
         _note_unknown_columns(table, layout, statement)
         cells = Cells(table, said, _NUMBERS, ("date", "acquired"))

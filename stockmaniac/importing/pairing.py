@@ -144,7 +144,11 @@ def _swap(old: Event, new: Event) -> list[Event]:
     if old.position == new.position and old.quantity == -new.quantity:
         swap = replace(old, action=Action.INTERNAL)
     else:
-        change = ShareChange(new.security, new.quantity, new.ratio or old.ratio)
+        names = {leg.security.name[:8].casefold() for leg in (old, new)}
+        is_same = new.action is Action.EXTRA_SHARES or (len(names) == 1 and "" not in names)
+        change = ShareChange(
+            new.security, new.quantity, new.ratio or old.ratio, is_same_company=is_same
+        )
         swap = replace(old, action=Action.DELIVERY, price=None, cash=None, change=change)
     return [swap, *_paid(replace(new, cash=total([old, new])))]
 

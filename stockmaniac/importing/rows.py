@@ -65,11 +65,13 @@ class Vocabulary(Generic[T]):
     """What a format's words mean: the first pattern that is found in the folded text."""
 
     def __init__(self, meanings: Mapping[str, T]) -> None:
-        self._meanings = [(re.compile(pattern), each) for pattern, each in meanings.items()]
+        self._meanings = meanings
 
     def get(self, text: str) -> T | None:
         words = " ".join(folded(text[:300]).split())
-        return next((each for pattern, each in self._meanings if pattern.search(words)), None)
+        return next(
+            (each for pattern, each in self._meanings.items() if re.search(pattern, words)), None
+        )
 
     def __getitem__(self, text: str) -> T:
         if (meaning := self.get(text)) is None:

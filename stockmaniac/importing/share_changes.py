@@ -27,7 +27,8 @@ from stockmaniac.notation.numbers import ratio_text
 
 _ROUNDING = Decimal("0.000001")
 _PRICE_DRIFT = 0.15
-_CUSTOMARY = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100)
+_CUSTOMARY_TERMS = 10
+_CUSTOMARY = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 200)
 
 
 @dataclass
@@ -69,15 +70,17 @@ def _ratio(before: Decimal, moved: Decimal, change: ShareChange) -> Fraction | N
     is_whole = change.history_is_whole or bool(change.received)
     if change.received and abs(before + moved) > _ROUNDING:
         return None
-    if change.ratio:
+    if change.ratio and change.ratio != 1:
         return change.ratio if abs(scaled(before, change.ratio) - after) < 1 else None
-    if exact != 1 and min(exact.as_integer_ratio()) <= 5 and exact.denominator <= _CUSTOMARY[-1]:
-        # A holding like 0.045566 gives a plain ratio by no accident.
+    smaller, larger = sorted(exact.as_integer_ratio())
+    if exact != 1 and (larger <= _CUSTOMARY_TERMS or (smaller == 1 and larger in _CUSTOMARY)):
+        # A holding like 0.045566 gives such a ratio by no accident.
         is_odd_lot = (before * 100) % 1 != 0
         return exact if is_whole or is_odd_lot or _prices_agree(exact, change.price_fall) else None
     # A reverse split pays its fraction in cash, or rounds it up.
-    fitting = [Fraction(1, n) for n in _CUSTOMARY if abs(before / n - after) < 1]
-    return fitting[0] if is_whole and len(fitting) == 1 else None
+    fitting = [Fraction(1, n) for n in _CUSTOMARY if after < before and abs(before / n - after) < 1]
+    candidates = fitting or [exact] * (smaller == 1 < larger)
+    return candidates[0] if is_whole and len(candidates) == 1 else None
 
 
 def _prices_agree(ratio: Fraction, fall: float | None) -> bool:
@@ -103,7 +106,14 @@ def _merger(
     if abs(held(book, delivery.portfolio_id, old.pk, delivery.day) - given) <= _ROUNDING:
         merger = _instead(delivery, Kind.MERGER, Fraction(change.received) / Fraction(given))
         merger.to_security_id = new.pk
-        return Settled([merger])
+        is_new = all(security != new.pk for _portfolio, security in book.positions)
+        if not (is_new and change.is_same_company and (ratio := _ratio(given, -given, change))):
+            return Settled([merger])
+        # The quote source will report this as a split of the new shares, and the two must be one.
+        merger.day, merger.time, merger.ratio = delivery.day - timedelta(1), None, Fraction(1)
+        renewed = copy(delivery)
+        renewed.security_id, renewed.fingerprint = new.pk, derived(delivery.fingerprint)
+        return Settled([merger, *_split(renewed, ratio, change.received - scaled(given, ratio))])
     arrival = copy(delivery)
     arrival.kind, arrival.security_id, arrival.quantity = Kind.DELIVER_IN, new.pk, change.received
     arrival.fingerprint, arrival.fee, arrival.tax = derived(delivery.fingerprint), None, None

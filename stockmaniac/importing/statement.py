@@ -57,6 +57,7 @@ class ShareChange(NamedTuple):
     price_fall: float | None = None
     """The file's price before it, divided by that after it."""
     history_is_whole: bool = False
+    is_same_company: bool = False
 
 
 class PortfolioRow(NamedTuple):

@@ -1,3 +1,4 @@
+import csv
 import io
 import zipfile
 from datetime import date, time
@@ -13,6 +14,7 @@ from stockmaniac.ledger.models import Changeset, Portfolio, Security, Transactio
 from stockmaniac.ledger.writing import editing
 from stockmaniac.notation.numbers import COMMA
 from tests.support.books import command, has
+from tests.support.workbooks import workbook
 
 CLEAN = """\
 date,type,portfolio,symbol,quantity,price,amount,fee,note
@@ -44,6 +46,8 @@ SAVED = {
     "title, gaps and total": f"My depot\n\n{CLEAN},,,\n\nTotal,,,,3,,5000.50,4.9,\n".encode(),
     "separator hint": f"sep=;\n{GERMAN}".encode(),
     "spaces": CLEAN.replace(",", ", ").replace(",  of", ", of").encode(),
+    "empty columns": CLEAN.replace("\n", ",,\n").encode(),
+    "xlsx": workbook(csv.reader(CLEAN.splitlines())),
     "short rows": CLEAN.replace(",,\n", "\n").encode(),
     "american": CLEAN.replace("2024-03-04", "3/4/24")
     .replace("2024-03-14", "3/14/24")

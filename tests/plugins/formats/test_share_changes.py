@@ -1,0 +1,97 @@
+"""Splits and changes of ISIN, which brokers give as shares that come and go."""
+
+from fractions import Fraction
+
+import pytest
+
+from stockmaniac.ledger.models import Transaction
+from tests.plugins.formats.files import ISIN, REVOLUT, SCHWAB, TRADE_REPUBLIC, TRADING_212, flex
+from tests.support.books import has
+
+NEW_ISIN = "US5949181045"
+
+
+def revolut(bought, extra, later_price=None):
+    rows = [
+        f"2024-02-02T15:00:00Z,X,BUY - MARKET,{bought},€400,€{float(bought) * 400:.2f},EUR,1",
+        f"2024-03-01T08:00:00Z,X,STOCK SPLIT,{extra},,€0,EUR,1",
+        f"2024-03-04T15:00:00Z,X,BUY - MARKET,1,€{later_price},€{later_price},EUR,1",
+    ]
+    return "\n".join([REVOLUT, *rows[: 3 if later_price else 2]])
+
+
+def ratios():
+    return list(Transaction.objects.filter(kind="split").values_list("ratio", flat=True))
+
+
+@pytest.mark.parametrize(
+    ("file", "quantity"),
+    [(revolut(10, 30, 104), "41"), (revolut("0.1234", "0.3702"), "0.4936")],
+    ids=["the prices fell to fit", "an odd lot fits by no accident"],
+)
+def test_extra_shares_are_a_split_where_the_file_proves_it(book, file, quantity):
+    book.load(file)
+    assert (ratios(), book.held()["quantity"], book.load(file).added) == ([4], quantity, 0)
+
+
+@pytest.mark.parametrize("later_price", [None, 104])
+def test_extra_shares_give_no_ratio_where_purchases_are_missing(book, later_price):
+    """Of 30 shares the file has 10, so that a 4:1 split looks like 10:1."""
+    book.enter("2024-01-02 buy symbol=X quantity=1 price=400 portfolio=Other")
+    outcome = book.load(revolut(10, 90, later_price))
+    assert ratios() == []
+    assert "does not prove a split's ratio" in outcome.remarks[0]
+    has(book.held("2024-03-01", portfolio="Other"), quantity="1")
+    book.enter("2024-01-02 deliver_in symbol=X quantity=20 price=400 portfolio=Revolut")
+    has(book.held("2024-03-01", portfolio="Revolut"), quantity="120", cost="12000.00")
+    book.enter("2024-03-01 split symbol=X quantity=4")
+    has(book.held("2024-03-01", portfolio="Revolut"), quantity="120", cost="12000.00")
+
+
+def test_a_known_split_tells_how_many_shares_are_missing(book):
+    book.enter("2024-03-01 split symbol=X quantity=4")
+    assert "20 more shares were held" in book.load(revolut(10, 90)).remarks[0]
+    has(book.held(), quantity="40")
+
+
+def test_a_split_in_a_later_file_counts_the_shares_of_an_earlier_one(book):
+    row = "{},2024-{} 10:00:00," + ISIN + ",X,X,{},{},EUR,100.00,EUR,,,,"
+    book.load(f"{TRADING_212}\n{row.format('Market buy', '02-02', 20, 5)}")
+    legs = [("Stock split close", "03-01", 20, 5), ("Stock split open", "03-01", 5, 20)]
+    book.load("\n".join([TRADING_212, *(row.format(*leg) for leg in legs)]))
+    assert ratios() == [Fraction(1, 4)]
+    has(book.held(), quantity="5", cost="100.00", value="100.00")
+
+
+def test_a_reverse_split_under_the_cusip_drops_its_fraction(book):
+    book.load(f"""{SCHWAB}
+03/01/2024,Reverse Split,X,EXAMPLE CORP NEW,20,,,
+03/01/2024,Reverse Split,123456789,EXAMPLE CORP XXXREVERSE SPLIT,-205,,,
+02/02/2024,Buy,X,EXAMPLE CORP,205,$1.00,,-$205.00""")
+    assert (ratios(), book.held()["quantity"]) == ([Fraction(1, 10)], "20")
+
+
+def test_a_split_to_a_new_isin_keeps_cost_and_ticker_and_is_one_with_the_reported_split(book):
+    leg = """<CorporateAction currency="EUR" symbol="{}" isin="{}" quantity="{}" actionID="1"
+        dateTime="20240229;202500" reportDate="20240301" description="X(X) SPLIT 1 FOR 10"/>"""
+    file = flex(f"""<Trades><Trade currency="EUR" symbol="X" isin="{ISIN}" quantity="200"
+        tradePrice="1" tradeDate="20240202"/></Trades><CorporateActions>
+        {leg.format("X", NEW_ISIN, 20)}{leg.format("X.OLD", ISIN, -200)}</CorporateActions>""")
+    book.load(file)
+    book.enter("2024-03-01 split symbol=X quantity=1:10")
+    has(book.held(), symbol="X", isin=NEW_ISIN, quantity="20", cost="200.00", value="200.00")
+    assert book.load(file).added == 0
+
+
+@pytest.mark.parametrize(
+    ("bought", "positions"),
+    [(30, [(NEW_ISIN, "7", "300.00")]), (10, [(ISIN, "-20", None), (NEW_ISIN, "7", None)])],
+)
+def test_a_merger_carries_the_cost_only_of_shares_that_the_book_has(book, bought, positions):
+    book.load(f"""{TRADE_REPUBLIC}
+2024-02-02;TRADING;BUY;FUND;Old;{ISIN};{bought};10;-{bought}0.00;;;EUR
+2024-03-01;CORPORATE_ACTION;MERGER;FUND;Old;{ISIN};-30;;;;;
+2024-03-01;CORPORATE_ACTION;MERGER;FUND;New;{NEW_ISIN};7;;;;;""")
+    assert [
+        (p["isin"], p["quantity"], p["cost"]) for p in book.holdings()["positions"]
+    ] == positions
