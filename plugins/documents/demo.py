@@ -68,4 +68,4 @@ def _keep_note(scope: Scope, title: str, booked: Transaction) -> None:
     symbol = booked.security.symbol if booked.security else ""
     name = f"{title} {symbol} {booked.day}.pdf"
     target = Target.of("transaction", booked.pk)
-    store(scope, name, io.BytesIO(letter(lines)), [target], day=booked.day)
+    store(scope, name, io.BytesIO(letter(lines)), [target])

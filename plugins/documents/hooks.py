@@ -3,8 +3,10 @@ from collections.abc import Sequence
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
 
-from stockmaniac.documents.models import Assignment
+from stockmaniac.accounts.administration import BELONGINGS, Belonging
+from stockmaniac.documents.models import Assignment, Document
 from stockmaniac.documents.targets import Target, within
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.pages.additions import ROW_MARKS, TRANSACTION_FIELDS, AddedField
@@ -19,8 +21,7 @@ def _files_field(place: Place) -> FilesField:
 
 
 def _store(place: Place, transaction: Transaction) -> None:
-    target = Target.of("transaction", transaction.pk)
-    store_sent(place.request, place.book.scope, [target], transaction.day)
+    store_sent(place.request, place.book.scope, [Target.of("transaction", transaction.pk)])
 
 
 def _links(place: Place, targets: Sequence[Target]) -> dict[Target, SafeString]:
@@ -39,4 +40,8 @@ def _links(place: Place, targets: Sequence[Target]) -> dict[Target, SafeString]:
 
 TRANSACTION_FIELDS.add(AddedField(FIELD, _files_field, _store), plugin="position_documents")
 ROW_MARKS.add(_links, plugin="position_documents")
+BELONGINGS.add(
+    Belonging(_("Documents"), lambda user: Document.objects.filter(owner=user).count()),
+    plugin="documents",
+)
 DEMO_DATA.add(fill_demo, plugin="documents")

@@ -66,9 +66,10 @@ def act_on_selection(request: Request) -> HttpResponseBase:
         text = ngettext("%d document is deleted.", "%d documents are deleted.", len(documents))
         messages.success(request, text % len(documents))
     elif "assign" in request.POST:
+        target = Target.parse(request.POST.get("assign", ""))
         with transaction.atomic():
             for document in documents:
-                assign(scope, document, [Target.parse(request.POST.get("assign", ""))])
+                assign(scope, document, [target])
         text = ngettext("%d document is assigned.", "%d documents are assigned.", len(documents))
         messages.success(request, text % len(documents))
     else:

@@ -1,7 +1,6 @@
 """The field that takes files, and storing what it was sent."""
 
 from collections.abc import Collection
-from datetime import date
 from typing import IO, Any, cast
 
 from django import forms
@@ -76,14 +75,12 @@ class UploadForm(forms.Form):
         return True
 
 
-def store_sent(
-    request: Request, scope: Scope, targets: Collection[Target], day: date | None = None
-) -> None:
+def store_sent(request: Request, scope: Scope, targets: Collection[Target]) -> None:
     """Store the request's files, and say on the next page how each went."""
     new, known = 0, []
     for file in request.FILES.getlist(FIELD):
         try:
-            stored = store(scope, file.name or "", cast("IO[bytes]", file), targets, day=day)
+            stored = store(scope, file.name or "", cast("IO[bytes]", file), targets)
         except RefusedError as refusal:
             messages.error(request, str(refusal))
         else:

@@ -1,14 +1,16 @@
 """Documents as HTTP responses. Only PDFs and plain images are ever shown by the browser."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 
 from stockmaniac.documents import content
 from stockmaniac.documents.archive import zipped
@@ -22,6 +24,8 @@ _VIEWED = (
     "default-src 'none'; img-src 'self'; object-src 'self'; style-src 'unsafe-inline'; "
     "frame-ancestors 'self'"
 )
+
+logger = logging.getLogger(__name__)
 
 
 def send(request: HttpRequest, document: Document) -> HttpResponseBase:
@@ -59,6 +63,8 @@ def _content(request: HttpRequest, document: Document, etag: str) -> HttpRespons
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
     sent = part or range(size)
     response = _stream(request, content.read(document, sent.start, sent.stop), document.name)
+    if not response.streaming:
+        return response
     response["Content-Length"] = len(sent)
     if part:
         response.status_code = 206
@@ -77,9 +83,15 @@ def _range(header: str, size: int) -> range | None:
     return range(int(first), min(int(last) + 1, size) if last else size)
 
 
-def _stream(request: HttpRequest, pieces: Iterator[bytes], name: str) -> StreamingHttpResponse:
-    # The first piece is read now, while a failure can still become an error page.
-    body = () if request.method == "HEAD" else chain([next(pieces)], pieces)
+def _stream(request: HttpRequest, pieces: Iterator[bytes], name: str) -> HttpResponseBase:
+    # The first piece is read now, while damage can still become a page. Later it ends the download.
+    try:
+        body = () if request.method == "HEAD" else chain([next(pieces)], pieces)
+    except content.DamagedError:
+        logger.exception("A download failed")
+        text = _("What the database holds does not match its checksum. Restore it from a backup.")
+        page = {"title": _("This document is damaged"), "text": text}
+        return render(request, "error.html", page, status=500)
     headers = {
         "Content-Disposition": _disposition(name, saved=True),
         "Content-Security-Policy": _SANDBOXED,

@@ -32,6 +32,7 @@ from stockmaniac.documents.models import (
 from stockmaniac.documents.storage_settings import COMPRESSION
 from stockmaniac.documents.targets import Target, demand_writable
 from stockmaniac.documents.words import searchable
+from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.registry.preferences import Preferences
 from stockmaniac.updater.queue import schedule
@@ -71,7 +72,7 @@ def store(
         uploader=scope.viewer,
         name=clean_name(name),
         description=description,
-        day=day or scope.viewer.today,
+        day=day or _booked_on(targets) or scope.viewer.today,
         size=file.seek(0, 2),
     )
     check_size(document.name, document.size)
@@ -107,6 +108,11 @@ def clean_name(name: str) -> str:
     if len(shown) > LONGEST_NAME:
         shown = f"{shown[: LONGEST_NAME - 21]}…{shown[-20:]}"
     return shown if shown.strip(". ") else _("document")
+
+
+def _booked_on(targets: Collection[Target]) -> date | None:
+    booked = [target.ids[0] for target in targets if target.kind == "transaction"]
+    return Transaction.objects.filter(pk__in=booked).values_list("day", flat=True).first()
 
 
 def _twin(scope: Scope, document: Document) -> Document | None:

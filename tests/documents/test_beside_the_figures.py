@@ -32,7 +32,7 @@ def test_the_pane_shows_what_belongs_to_the_selection(app, book):
     upload(pane, {"order": b"2"}, target=str(booked(book, day="2024-03-04")))
     keep(book, "other security", b"3", position(book, "Y"))
     keep(book, "other portfolio", b"4", position(book, "X", "Private"))
-    assert names(app.get(pane.request.url)) == ["order", "position"]
+    assert names(app.get(pane.request.url)) == ["position", "order"]
     assert len(names(app.get(f"/position_documents/?portfolio={book.portfolio().pk}"))) == 3
     assert len(names(app.get("/position_documents/"))) == 4
 

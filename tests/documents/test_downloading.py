@@ -4,6 +4,7 @@ import lzma
 
 import pytest
 
+from stockmaniac.documents.models import Chunk
 from stockmaniac.plugins.documents.demo import letter
 from tests.support.documents import keep
 from tests.support.files import MB, noise, picture
@@ -51,6 +52,11 @@ def test_ranges(app, url):
         assert answer.headers["Content-Range"] == f"bytes */{SIZE}"
     for ignored in ("9-1", "0-1,5-6", "x", "-"):
         app.get(url, headers={"Range": f"bytes={ignored}"}, status=200)
+
+
+def test_a_damaged_document_says_so(app, url):
+    Chunk.objects.update(packed=b"other")
+    assert "does not match its checksum" in app.get(url, status=500)
 
 
 @pytest.mark.parametrize(("method", "module"), [("gzip", gzip), ("bzip2", bz2), ("xz", lzma)])

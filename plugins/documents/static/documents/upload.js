@@ -3,7 +3,7 @@
 const FILES = ".drop_zone input";
 
 function say(zone, text, isError = false) {
-  Object.assign(zone.querySelector("[role=status]"), { textContent: text, className: isError ? "error" : "" });
+  Object.assign(zone.querySelector("[role=status]"), { textContent: text, className: text && isError ? "error" : "" });
 }
 
 // The server would have to receive it all before it could refuse.
