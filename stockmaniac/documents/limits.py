@@ -61,8 +61,10 @@ def check_size(name: str, size: int) -> None:
 
 
 def check_quota(scope: Scope, name: str, size: int) -> None:
+    if not Preferences()[QUOTA]:
+        return
     used, quota = usage(scope)
-    if not quota or used + size <= quota:
+    if used + size <= quota:
         return
     if scope.is_guest:
         raise RefusedError(

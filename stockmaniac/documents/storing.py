@@ -138,7 +138,8 @@ def _store_new(
             Words.objects.create(document=document, heading=_heading(document))
             if thumbnail:
                 Thumbnail.objects.create(document=document, webp=thumbnail)
-            assign(scope, document, targets)
+            for target in set(targets):
+                document.assignments.create(**target.columns)
             if document.to_examine:
                 schedule(examining.WORK.name, [str(document.pk)])
     return None

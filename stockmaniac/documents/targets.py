@@ -101,18 +101,13 @@ TARGET_KINDS = Hook[TargetKind]()
 
 def within(scope: Scope, security: int | None = None) -> Q:
     """Attachments to the scope's portfolios and all in them, or only to one security there."""
-    portfolios = scope.portfolios().order_by().values("pk")
-    direct = Q(portfolio__in=portfolios) & (Q(security=None) | Q(security__owner=scope.owner))
-    booked = Q(transaction__portfolio__in=portfolios)
-    # The papers of a split or an incoming transfer may be about the owner's other portfolios.
-    if not scope.is_guest:
-        booked |= Q(transaction__to_portfolio__in=portfolios)
-        if security or scope.portfolio_ids is None:
-            booked |= Q(transaction__portfolio=None, transaction__owner=scope.owner)
+    portfolios = _portfolio_ids(scope)
+    direct = Q(portfolio__in=portfolios)
+    with_splits = bool(security) or scope.portfolio_ids is None
+    booked = _booked(scope, portfolios, "transaction__", with_splits=with_splits)
     if security:
-        direct &= Q(security=security)
-        booked &= Q(transaction__security=security)
-    return direct | (booked & Q(transaction__deleted=False))
+        direct, booked = direct & Q(security=security), booked & Q(transaction__security=security)
+    return (direct & (Q(security=None) | Q(security__owner=scope.owner))) | booked
 
 
 def labels(scope: Scope, targets: Iterable[Target]) -> dict[Target, str]:
@@ -152,9 +147,22 @@ def transactions_of(scope: Scope, target: Target) -> list[Target]:
 
 
 def _transactions(scope: Scope) -> QuerySet[Transaction]:
-    if scope.is_guest:
-        return Transaction.objects.filter(portfolio__in=scope.portfolios(), deleted=False)
-    return scope.transactions()
+    return Transaction.objects.filter(_booked(scope, _portfolio_ids(scope)))
+
+
+def _booked(scope: Scope, portfolios: list[int], path: str = "", *, with_splits: bool = True) -> Q:
+    """The transactions whose attachments the viewer may see, at the end of that path of lookups."""
+    inside = Q((f"{path}portfolio__in", portfolios))
+    # The papers of a split or an incoming transfer may be about the owner's other portfolios.
+    if not scope.is_guest:
+        inside |= Q((f"{path}to_portfolio__in", portfolios))
+        if with_splits:
+            inside |= Q((f"{path}portfolio", None), (f"{path}owner", scope.owner))
+    return inside & Q((f"{path}deleted", False))
+
+
+def _portfolio_ids(scope: Scope) -> list[int]:
+    return list(scope.portfolios().order_by().values_list("pk", flat=True))
 
 
 def _portfolio_labels(scope: Scope, asked: Collection[Ids]) -> dict[Ids, str]:
