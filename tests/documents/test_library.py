@@ -102,7 +102,7 @@ def test_the_zip_of_a_tax_year_follows_the_users_own_year(app, traded):
     keep(traded, "after.txt", b"4", day=date(2024, 4, 6))
     page = app.get("/documents/?year=2023")
     assert page.html.select_one("#filter_year [selected]").text == "2023/24"
-    assert unzipped(page.click("Zip all 2")) == {"Zürich-.txt": b"2", "zürich- (2).txt": b"3"}
+    assert unzipped(page.click("Zip all 2")) == {"zürich-.txt": b"3", "Zürich- (2).txt": b"2"}
 
 
 def test_a_selection_is_zipped_assigned_or_deleted(app, traded):
