@@ -31,7 +31,8 @@ def unassigned(scope: Scope) -> QuerySet[Document]:
 
 def matching(documents: QuerySet[Document], text: str) -> QuerySet[Document]:
     """Those with each of the words, whole or as a part, in their name, description or text."""
-    for word in words(text.replace('"', " "))[:MOST_SEARCH_WORDS]:
+    # The longest is likely the rarest, and spares looking for the others.
+    for word in sorted(words(text.replace('"', " ")), key=len, reverse=True)[:MOST_SEARCH_WORDS]:
         documents = documents.filter(
             Q(words__heading__contains=word) | Q(words__body__contains=word)
         )
