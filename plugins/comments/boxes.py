@@ -25,7 +25,9 @@ def comment_boxes(place: Place, targets: Sequence[Target]) -> dict[Target, SafeS
     if kind == "transaction":
         comments = comments.filter(transaction__in=[target.ids[0] for target in targets])
     found: dict[Target, list[tuple[date, str]]] = defaultdict(list)
-    for *ids, day, text in comments.values_list("portfolio", "security", "transaction", "day", "text"):
+    for *ids, day, text in comments.values_list(
+        "portfolio", "security", "transaction", "day", "text"
+    ):
         found[Target.of(kind, *filter(None, ids))].append((day, text))
     return {target: _box(place, target, found[target]) for target in targets if target in found}
 

@@ -1,6 +1,5 @@
 """The library's search and filters."""
 
-from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -11,8 +10,8 @@ from stockmaniac.documents import finding
 from stockmaniac.documents.file_types import IMAGES, PDF
 from stockmaniac.documents.models import Document
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.ledger.tax_rules import TaxCalendar
 from stockmaniac.notation.fields import LongSelect
-from stockmaniac.plugins.documents.apps import TAX_YEAR_BEGINS
 
 UNASSIGNED = "none"
 
@@ -30,9 +29,7 @@ class FilterForm(forms.Form):
 
     def __init__(self, scope: Scope, data: Any) -> None:
         super().__init__(data, label_suffix="", auto_id="filter_%s")
-        self._scope = scope
-        month, day = scope.viewer.preferences[TAX_YEAR_BEGINS].split("-")
-        self._new_year = date(2000, int(month), int(day))
+        self._scope, self._calendar = scope, TaxCalendar(scope.viewer)
         self.fields["q"].widget = forms.SearchInput({"placeholder": self.fields["q"].label})
         portfolios = scope.portfolios().values_list("pk", "name")
         for name, choices in {
@@ -55,8 +52,7 @@ class FilterForm(forms.Form):
         chosen = self.cleaned_data
         documents = self._by_assignment(chosen["portfolio"], int(chosen["security"] or 0))
         if chosen["year"]:
-            first, following = (self._new_year.replace(int(chosen["year"]) + n) for n in (0, 1))
-            documents = finding.of_period(documents, first, following - timedelta(1))
+            documents = finding.of_period(documents, *self._calendar.days(int(chosen["year"])))
         if chosen["type"] == "other":
             documents = documents.exclude(media_type__in=[PDF, *IMAGES])
         elif chosen["type"]:
@@ -75,14 +71,9 @@ class FilterForm(forms.Form):
         )
 
     def _years(self) -> list[tuple[int, str]]:
-        """Each is known by the year in which it begins."""
         today, scope = self._scope.viewer.today, self._scope
         dated = finding.reachable(scope).values_list("day", flat=True)
         booked = scope.owner.transaction_set.values_list("day", flat=True)
         ends = [dated.first(), dated.last(), booked.order_by("day").first(), today]
-        years = [day.year - (day.replace(2000) < self._new_year) for day in ends if day]
-        is_calendar_year = self._new_year == date(2000, 1, 1)
-        return [
-            (year, str(year) if is_calendar_year else f"{year}/{(year + 1) % 100:02}")
-            for year in range(max(years), min(years) - 1, -1)
-        ]
+        years = [self._calendar.of(day) for day in ends if day]
+        return [(y, self._calendar.label(y)) for y in range(max(years), min(years) - 1, -1)]

@@ -2,11 +2,15 @@
 
 from calendar import monthrange
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
 from django.utils.dates import MONTHS
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.registry.setting_types import Count, Select
+
+if TYPE_CHECKING:  # a plugin's declaration imports this before any model is loaded
+    from stockmaniac.accounts.models import User
 
 TAX_YEAR_MONTH = Select(
     "gains.tax_year_month",
@@ -24,7 +28,23 @@ LONG_TERM_MONTHS = Count(
 )
 
 
-def tax_year(year: int, month: int, day: int) -> tuple[date, date]:
-    """The first and the last day of the tax year that begins in that year."""
-    first, following = (date(y, month, min(day, monthrange(y, month)[1])) for y in (year, year + 1))
-    return first, following - timedelta(1)
+class TaxCalendar:
+    """A user's tax years. Each is known by the year in which it begins."""
+
+    def __init__(self, user: "User") -> None:
+        self._start = int(user.preferences[TAX_YEAR_MONTH]), user.preferences[TAX_YEAR_DAY]
+        self.are_calendar_years = self._start == (1, 1)
+
+    def of(self, day: date) -> int:
+        return day.year - (day < self._first_day(day.year))
+
+    def label(self, year: int) -> str:
+        return str(year) if self.are_calendar_years else f"{year}/{(year + 1) % 100:02}"
+
+    def days(self, year: int) -> tuple[date, date]:
+        """The first and the last."""
+        return self._first_day(year), self._first_day(year + 1) - timedelta(1)
+
+    def _first_day(self, year: int) -> date:
+        month, day = self._start
+        return date(year, month, min(day, monthrange(year, month)[1]))

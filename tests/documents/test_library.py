@@ -7,6 +7,7 @@ from pypdf import PdfWriter
 
 from stockmaniac.documents.models import Document
 from stockmaniac.documents.targets import TARGET_KINDS, Target, TargetKind
+from stockmaniac.ledger.tax_rules import TAX_YEAR_DAY, TAX_YEAR_MONTH
 from stockmaniac.ledger.writing import editing
 from stockmaniac.plugins.documents.demo import letter
 from tests.support.documents import booked, keep, names, position, said, upload
@@ -93,9 +94,7 @@ def test_filters(app, traded):
 
 
 def test_the_zip_of_a_tax_year_follows_the_users_own_year(app, traded):
-    from stockmaniac.plugins.documents.apps import TAX_YEAR_BEGINS
-
-    traded.user.preferences[TAX_YEAR_BEGINS] = "04-06"
+    traded.user.preferences[TAX_YEAR_MONTH], traded.user.preferences[TAX_YEAR_DAY] = "4", 6
     keep(traded, "before.txt", b"1", booked(traded, security__symbol="X"))
     keep(traded, "Zürich?.txt", b"2", booked(traded, security__symbol="Y"))
     keep(traded, "zürich?.txt", b"3", day=date(2024, 4, 5))
