@@ -20,7 +20,7 @@ from stockmaniac.accounting.valuation import Cash, Holding
 from stockmaniac.documents.targets import Target
 from stockmaniac.notation import display
 from stockmaniac.pages.additions import row_marks
-from stockmaniac.pages.columns import POSITION_COLUMNS, Cell
+from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell
 from stockmaniac.pages.place import Place, PositionKey
 from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
 from stockmaniac.plugins.portfolio.columns import COLUMNS, amount_cell, weight_cell
@@ -39,7 +39,9 @@ class PositionsTable:
     def __init__(self, place: Place) -> None:
         self.place = place
         self.holdings = place.holdings
-        self.columns = [*COLUMNS, *POSITION_COLUMNS.permitted(place.request.user.permitted)]
+        permitted = place.request.user.permitted
+        own = [column for columns in OWN_COLUMNS.permitted(permitted) for column in columns(place)]
+        self.columns = [*COLUMNS, *POSITION_COLUMNS.permitted(permitted), *own]
         self.closed = [each for each in self.holdings.positions if not each.quantity]
         asked = place.parameters.get("closed")
         self.shows_closed = asked == "1" if asked else place.request.preferences[SHOW_CLOSED]

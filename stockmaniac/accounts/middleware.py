@@ -1,6 +1,7 @@
 """What holds for every request: a login, the ACL, and the viewer's own notation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
@@ -75,6 +76,18 @@ class AccessMiddleware:
         return None
 
 
+@contextmanager
+def writing_for(chosen: Preferences, *, hides_amounts: bool = False) -> Iterator[None]:
+    """Use someone's language, time zone and number format for a while."""
+    numbers = NUMBER_FORMATS[chosen[NUMBER_FORMAT]]
+    with (
+        translation.override(chosen[LANGUAGE]),
+        timezone.override(chosen[TIME_ZONE]),
+        display.using(display.Notation(numbers, chosen[LANGUAGE], hides_amounts)),
+    ):
+        yield
+
+
 class PreferencesMiddleware:
     """Answers in the viewer's language, time zone and number format."""
 
@@ -84,14 +97,5 @@ class PreferencesMiddleware:
     def __call__(self, request: Request) -> HttpResponse:
         chosen = request.user.preferences if request.user.is_authenticated else Preferences()
         request.preferences = chosen
-        notation = display.Notation(
-            NUMBER_FORMATS[chosen[NUMBER_FORMAT]],
-            chosen[LANGUAGE],
-            hides_amounts=PRIVACY_COOKIE in request.COOKIES,
-        )
-        with (
-            translation.override(notation.language),
-            timezone.override(chosen[TIME_ZONE]),
-            display.using(notation),
-        ):
+        with writing_for(chosen, hides_amounts=PRIVACY_COOKIE in request.COOKIES):
             return self.get_response(request)

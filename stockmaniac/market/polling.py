@@ -1,6 +1,6 @@
 """The background work for listings: latest quotes in rounds, and the history after each close."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from itertools import chain, groupby
 from operator import attrgetter
@@ -25,6 +25,7 @@ from stockmaniac.market.listings import (
 from stockmaniac.market.models import Listing
 from stockmaniac.market.sources import Quote, UnknownSymbolError, source_named
 from stockmaniac.market.stored import new_stamp
+from stockmaniac.registry.hooks import Hook
 from stockmaniac.registry.preferences import Preferences
 from stockmaniac.registry.setting_types import Count
 from stockmaniac.updater.work import FetchError, Outcome
@@ -33,6 +34,9 @@ QUOTES, HISTORY, PROFILES = "quotes", "history", "profiles"
 QUOTE_MINUTES = Count(
     "updater.quote_minutes", gettext_lazy("Minutes between quotes"), 15, least=1, most=1440
 )
+
+QUOTES_ARRIVED = Hook[Callable[[Sequence[Listing]], None]]()
+"""Each is given the listings of a batch, once their quotes or closes are stored."""
 
 
 def work_key(source: str, listing_id: int) -> str:
@@ -77,7 +81,7 @@ def poll_histories(keys: Sequence[str]) -> dict[str, Outcome]:
     outcomes = {}
     for listing in _listings(keys):
         refresh_history(listing)
-        log_quotes([listing])
+        _announce([listing])
         outcomes[_key(listing)] = Outcome(due=listing.hours.next_close(timezone.now()))
     return outcomes
 
@@ -96,8 +100,14 @@ def _take_quotes(keys: Sequence[str], quotes: Mapping[str, Quote]) -> dict[str, 
     with transaction.atomic():
         listings = list(_listings(keys).order_by("pk").select_for_update(no_key=True))
         outcomes = {_key(x): _take_quote(x, quotes.get(x.symbol), now, every) for x in listings}
-    log_quotes(listings)
+    _announce(listings)
     return outcomes
+
+
+def _announce(listings: Sequence[Listing]) -> None:
+    log_quotes(listings)
+    for react in QUOTES_ARRIVED:
+        react(listings)
 
 
 def _take_quote(listing: Listing, quote: Quote | None, now: datetime, every: timedelta) -> Outcome:

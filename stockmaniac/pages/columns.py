@@ -33,3 +33,6 @@ class Column(NamedTuple):
 
 
 POSITION_COLUMNS = Hook[Column]()
+
+OWN_COLUMNS = Hook[Callable[[Place], Sequence[Column]]]()
+"""Each gives further columns, which differ from user to user."""

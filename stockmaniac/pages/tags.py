@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from stockmaniac.accounts.account_settings import THEME
 from stockmaniac.accounts.acl import undecided_plugins
 from stockmaniac.notation import display
+from stockmaniac.pages.unread import UNREAD_COUNTS
 from stockmaniac.registry import bars
 from stockmaniac.registry.themes import installed_themes
 
@@ -45,7 +46,13 @@ def feature_bar(context: Context) -> dict[str, Any]:
         }
         for group, plugins in bars.feature_bar(request.user.permitted)
     ]
-    return {"menus": menus, "namespace": namespace, "on_main_page": "place" in context}
+    counts = (count(request.user) for count in UNREAD_COUNTS.permitted(request.user.permitted))
+    return {
+        "menus": menus,
+        "unread": [each for each in counts if each.number],
+        "namespace": namespace,
+        "on_main_page": "place" in context,
+    }
 
 
 @register.simple_tag

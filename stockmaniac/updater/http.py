@@ -71,11 +71,25 @@ def fetch(
 ) -> Reply:
     """The reply, or FetchError. `largest` counts the bytes after any decompression."""
     headers = {"If-None-Match": etag, "If-Modified-Since": last_modified, "Accept": accept}
-    result = Future[Reply]()
+    return _exchange(url, headers, None, largest, seconds)
+
+
+def post(url: str, body: bytes, headers: Mapping[str, str], *, seconds: float = 30) -> Reply:
+    """The reply, or FetchError. No redirect is followed: most would drop the body."""
+    reply = _exchange(url, headers, body, LARGEST_REPLY, seconds)
+    if reply.status >= HTTPStatus.MULTIPLE_CHOICES:
+        raise FetchError(_("The server redirects to another address. Enter that one."))
+    return reply
+
+
+def _exchange(
+    url: str, headers: Mapping[str, str], sent: bytes | None, largest: int, seconds: float
+) -> Reply:
+    result, given = Future[Reply](), {name: value for name, value in headers.items() if value}
 
     def ask() -> None:
         try:
-            result.set_result(_get(url, {k: v for k, v in headers.items() if v}, largest, seconds))
+            result.set_result(_request(url, given, sent, largest, seconds))
         except Exception as error:  # noqa: BLE001
             result.set_exception(error)
 
@@ -92,11 +106,13 @@ def fetch(
     return reply
 
 
-def _get(url: str, headers: dict[str, str], largest: int, seconds: float) -> Reply:
+def _request(
+    url: str, headers: dict[str, str], sent: bytes | None, largest: int, seconds: float
+) -> Reply:
     config = Config(
         ip_filter_enable=not settings.ALLOW_PRIVATE_URLS,
         ip_filter_allow_loopback_ips=False,
-        never_redirect=False,
+        never_redirect=sent is not None,
         default_timeout=(min(10, seconds), min(20, seconds)),
         user_agent_override=f"StockManiac/{__version__}",
     )
@@ -105,7 +121,8 @@ def _get(url: str, headers: dict[str, str], largest: int, seconds: float) -> Rep
         session.trust_env = False  # a proxy would connect past the address check
         session.max_redirects = MOST_REDIRECTS
         session.hooks["response"].append(_skip_body_of_redirect)
-        with session.get(url, headers=headers, stream=True) as response:
+        method = "GET" if sent is None else "POST"
+        with session.request(method, url, headers=headers, data=sent, stream=True) as response:
             while response.ok and (chunk := response.raw.read1(65536, decode_content=True)):
                 body += chunk
                 if len(body) > largest:
