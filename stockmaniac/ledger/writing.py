@@ -22,6 +22,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import NO_POINTS, Series
 from stockmaniac.ledger import rules
+from stockmaniac.ledger.inserting import insert_all
 from stockmaniac.ledger.models import (
     Book,
     Change,
@@ -87,7 +88,7 @@ def editing(
             )
             for change in edit.changes:
                 change.changeset = edit.changeset
-            Change.objects.bulk_create(edit.changes)
+            insert_all(edit.changes)
             links = Changeset.portfolios.through
             links.objects.bulk_create(
                 links(changeset=edit.changeset, portfolio_id=pk) for pk in edit.touched_portfolios
@@ -126,7 +127,8 @@ class Edit:
             transaction.owner_id, transaction.version = self.scope.owner.pk, _new_version()
             rules.check(transaction)
         self._check(transactions, is_new=True)
-        for transaction in Transaction.objects.bulk_create(transactions):
+        insert_all(transactions)
+        for transaction in transactions:
             self._log(transaction, None)
 
     def change_transactions(self, changed: Mapping[Transaction, Transaction]) -> None:
