@@ -63,7 +63,7 @@ def show_story(request: Request, pk: int) -> HttpResponse:
 def unread_cells(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
     counts: dict[int, int] = {}
     if not (place.book.scope.is_guest or place.is_past):
-        unread = Mention.objects.filter(security__owner=place.request.user, unread=True)
+        unread = Mention.objects.filter(security__in=place.book.scope.securities(), unread=True)
         counts.update(unread.values_list("security").annotate(count=Count("*")))
     return [
         Cell(str(count), "unread_news", rank=count) if (count := counts.get(h.security)) else Cell()

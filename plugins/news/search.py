@@ -38,10 +38,7 @@ def typed_phrases(text: str) -> list[Phrase]:
 def items_with(phrases: Sequence[Phrase]) -> RawSQL:
     """A subquery for the ids of the items that have all of these."""
     if connection.vendor == "postgresql":
-        sql = (
-            "SELECT id FROM news_item "
-            "WHERE to_tsvector('simple', words) @@ to_tsquery('simple', %s)"
-        )
+        sql = "SELECT id FROM news_item WHERE search @@ to_tsquery('simple', %s)"
         query = " & ".join(
             words.replace(" ", " <-> ") + ":*" * is_prefix for words, is_prefix in phrases
         )

@@ -10,7 +10,12 @@ _REMOVE = (
     "INSERT INTO news_search (news_search, rowid, words) VALUES ('delete', old.id, old.words);"
 )
 STATEMENTS = {
-    "postgresql": ["CREATE INDEX news_search ON news_item USING gin (to_tsvector('simple', words))"],
+    "postgresql": [
+        # Stored, since a search for a phrase reads it for every item that has the words.
+        "ALTER TABLE news_item ADD COLUMN search tsvector "
+        "GENERATED ALWAYS AS (to_tsvector('simple', words)) STORED",
+        "CREATE INDEX news_search ON news_item USING gin (search)",
+    ],
     "sqlite": [
         "CREATE VIRTUAL TABLE news_search USING fts5"
         "(words, content=news_item, content_rowid=id, tokenize=ascii, columnsize=0)",
