@@ -98,7 +98,7 @@ class StandIn:
 
     def reset(self):
         self.stocks = {}
-        self.recordings = {}
+        self.recordings = {"headline": b'<rss version="2.0"><channel></channel></rss>'}
         """Bodies to serve as they are, by the last part of the path."""
         self.rates = {}
         """The ECB's, by day and currency."""
@@ -126,8 +126,6 @@ class StandIn:
             return 200, json.dumps({"quoteSummary": {"result": [summary]}}).encode()
         if last in self.recordings:
             return 200, self.recordings[last]
-        if last == "headline":
-            return 200, b'<rss version="2.0"><channel></channel></rss>'
         if last == "eurofxref-hist.zip":
             return 200, self._ecb_history()
         status, body = self._yahoo(last, query)
