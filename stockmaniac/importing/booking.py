@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction as database
+from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.records import Replay
@@ -22,6 +23,7 @@ from stockmaniac.ledger.attention import Concern, concerns
 from stockmaniac.ledger.cache import replay_as_stored
 from stockmaniac.ledger.merging import prices_for_successor
 from stockmaniac.ledger.models import Portfolio, Security, Transaction
+from stockmaniac.ledger.proposals import replace_accepted
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit, editing
@@ -102,7 +104,9 @@ class _Booking:
             with self._row(source):
                 if not self.names.former(identity):
                     self.names.update(self.placing.security(identity, **values), values)
-        self._add_transactions(self._new_transactions())
+        new = self._new_transactions()
+        self._replace_proposals(new)
+        self._add_transactions(new)
         self._add_claims()
         for prices in self.statement.prices:
             with self._row(prices.source):
@@ -139,6 +143,11 @@ class _Booking:
                 else:
                     self.outcome.already_there += 1
         return new
+
+    def _replace_proposals(self, new: list[_New]) -> None:
+        if count := replace_accepted(self.edit, [each.transaction for each in new]):
+            text = _("Imported rows took the place of those booked from proposals: %d.")
+            self.names.remarks.append(text % count)
 
     def _add_transactions(self, new: list[_New]) -> None:
         # A change of shares is settled by what the book holds just before it.
