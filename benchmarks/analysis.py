@@ -18,24 +18,29 @@ PAGES = {
 }
 
 
+def send(session, url, form_id, **values):
+    form = hidden_fields(session, url, form_id) | values
+    assert session.post(url, form, allow_redirects=False).status_code == 302
+
+
 def time_pages(session, url):
-    def send(path, form_id, **values):
-        form = hidden_fields(session, url + path, form_id) | values
-        assert session.post(url + path, form, allow_redirects=False).status_code == 302
-
-    def edit():
-        order = {"kind": "buy", "portfolio": 1, "security": "S0000", "quantity": 1, "price": 9}
-        send("/order_editor/", "transaction_form", day="2025-06-02", **order)
-
     for year in range(2021, 2026):
         days = {"first": f"{year}-02-01", "last": f"{year}-09-30"}
-        send("/asset/tags/new/", "tag_form", name=f"Tag {year}", **days)
+        send(session, f"{url}/asset/tags/new/", "tag_form", name=f"Tag {year}", **days)
     for symbol in ("S0000", "S0001"):
-        send("/performance/benchmarks/", "benchmark_form", security=symbol)
-    send("/allocation/targets/?by=currency", "allocation_form", name_0="EUR", share_0="70")
+        send(session, f"{url}/performance/benchmarks/", "benchmark_form", security=symbol)
+    targets = f"{url}/allocation/targets/?by=currency"
+    send(session, targets, "allocation_form", name_0="EUR", share_0="70")
+    return time_with_edits(session, url, PAGES)
+
+
+def time_with_edits(session, url, pages):
+    def edit():
+        order = {"kind": "buy", "portfolio": 1, "security": "S0000", "quantity": 1, "price": 9}
+        send(session, f"{url}/order_editor/", "transaction_form", day="2025-06-02", **order)
 
     times = {}
-    for name, path in PAGES.items():
+    for name, path in pages.items():
 
         def visit(path=path):
             fetch(session, url + path)
