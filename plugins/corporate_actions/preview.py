@@ -1,9 +1,9 @@
 """The lots before and after an action. It is really booked and rolled back, so nothing differs."""
 
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction as database
@@ -18,7 +18,8 @@ from stockmaniac.pages.transaction_form import TransactionForm
 MOST_LOTS = 12
 
 
-class Side(NamedTuple):
+@dataclass(frozen=True)
+class Side:
     lots: list[Lot]
 
     @property
@@ -38,7 +39,8 @@ class Side(NamedTuple):
         return sum((lot.cost for lot in self.lots), ZERO)
 
 
-class Effect(NamedTuple):
+@dataclass(frozen=True)
+class Effect:
     """On one position."""
 
     portfolio: Portfolio
@@ -48,7 +50,8 @@ class Effect(NamedTuple):
     realized: Decimal
 
 
-class Preview(NamedTuple):
+@dataclass(frozen=True)
+class Preview:
     day: date
     effects: list[Effect]
 

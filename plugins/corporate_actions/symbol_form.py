@@ -48,6 +48,11 @@ class SymbolForm(BookForm):
             new.listing = listing
         edit.save(new)
         if (old.symbol, old.isin) != (new.symbol, new.isin):
+            # No security has had a negative id, so imports take this for a name and nothing more.
             FormerSecurity.objects.create(
-                pk=-secrets.randbits(62), security=new, symbol=old.symbol, isin=old.isin
+                pk=-secrets.randbits(62),
+                security=new,
+                symbol=old.symbol,
+                isin=old.isin,
+                currency=old.currency,
             )

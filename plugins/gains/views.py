@@ -4,16 +4,15 @@ from datetime import date
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import TAKING_LOTS, Kind
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.months import month_label, months_between
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.analysis.toolbar import Link
 from stockmaniac.ledger.gains import Gains
 from stockmaniac.pages.charts import Bars, bars_json
@@ -28,8 +27,7 @@ def realised_gains(request: Request) -> HttpResponse:
     focus, gains = _focus_and_gains(request)
     if "download" in request.GET:
         return table.download(gains)
-    paginator = Paginator(gains.lots, request.preferences[ROWS_A_PAGE])
-    page = paginator.get_page(request.GET.get("page"))
+    page = page_of(request, gains.lots)
     return focus.render(
         "gains/index.html",
         **_figures(gains),

@@ -1,9 +1,10 @@
 """Changesets as a list shows them. Of a large one, no single change is read."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,6 +17,14 @@ from stockmaniac.plugins.history.wording import Described, Wording
 from stockmaniac.registry.catalog import catalog
 
 MOST_SPELLED_OUT = 4
+_COUNTED: dict[str, Callable[[int], str]] = {
+    "transaction": lambda n: ngettext("%s transaction", "%s transactions", n),
+    "portfolio": lambda n: ngettext("%s portfolio", "%s portfolios", n),
+    "security": lambda n: ngettext("%s security", "%s securities", n),
+    "ownprices": lambda n: ngettext("%s set of prices", "%s sets of prices", n),
+    "ownrates": lambda n: ngettext("%s set of rates", "%s sets of rates", n),
+    "other": lambda n: ngettext("%s other record", "%s other records", n),
+}
 
 
 class Undos:
@@ -84,20 +93,15 @@ class Event:
     @property
     def summary(self) -> str:
         """Such as `4,700 transactions, 130 securities`."""
-        counts, parts = dict(self.changeset.counts), []
-        for tables, wording in (
-            (["transaction"], lambda n: ngettext("%s transaction", "%s transactions", n)),
-            (["portfolio"], lambda n: ngettext("%s portfolio", "%s portfolios", n)),
-            (["security"], lambda n: ngettext("%s security", "%s securities", n)),
-            (["ownprices"], lambda n: ngettext("%s set of prices", "%s sets of prices", n)),
-            (["ownrates"], lambda n: ngettext("%s set of rates", "%s sets of rates", n)),
-            (list(counts), lambda n: ngettext("%s other record", "%s other records", n)),
-        ):
-            if count := sum(counts.pop(table, 0) for table in tables):
-                parts.append(
-                    wording(count) % f"{count:,}".replace(",", display.number_format().thousands)
-                )
-        return ", ".join(parts)
+        counts = Counter[str]()
+        for table, count in self.changeset.counts.items():
+            counts[table if table in _COUNTED else "other"] += count
+        numbers = display.number_format()
+        return ", ".join(
+            wording(counts[table]) % numbers.trimmed(Decimal(counts[table]))
+            for table, wording in _COUNTED.items()
+            if counts[table]
+        )
 
 
 def events(

@@ -1,6 +1,6 @@
 """A logged change in the investor's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -54,7 +54,7 @@ _LABELS = {
     "archived": _("Archived"),
     "restating_to_confirm": _("Restating to confirm"),
 }
-_NUMBERS = {
+_NUMBERS: dict[str, Callable[[Decimal], str]] = {
     "quantity": display.quantity,
     "price": display.price,
     "multiplier": display.price,
@@ -211,4 +211,6 @@ def _security_names(ids: set[int]) -> dict[int, str]:
     removals = Change.objects.filter(
         table="security", row__in=ids - names.keys(), after__isnull=True
     )
-    return names | {row: before["name"] for row, before in removals.values_list("row", "before")}
+    return names | {
+        row: str((before or {})["name"]) for row, before in removals.values_list("row", "before")
+    }

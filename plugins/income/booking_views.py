@@ -5,14 +5,13 @@ from datetime import date
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.rules import FIRST_DAY
 from stockmaniac.ledger.writing import Edit
@@ -29,8 +28,7 @@ def proposals(request: Request) -> HttpResponse:
         done = _("Skipped.") if "skip" in request.POST else _("Booked.")
         ButtonForm(request, focus.book.scope, _settling(focus)).press(done)
         return redirect(request.get_full_path())
-    paginator = Paginator(_proposed(focus, focus.ledger), request.preferences[ROWS_A_PAGE])
-    page = paginator.get_page(request.GET.get("page"))
+    page = page_of(request, _proposed(focus, focus.ledger))
     return focus.render("income/proposals.html", page=page, shown_when_empty=True)
 
 

@@ -63,7 +63,8 @@ class Forecast:
         months = {month: Payments([]) for month in months_between(self.today, self.last)}
         for each in self.all.items:
             months[each.day.replace(day=1)].items.append(each)
-        return months
+        # A year from mid-month touches a thirteenth.
+        return {m: paid for n, (m, paid) in enumerate(months.items()) if n < 12 or paid.items}
 
     def _declared(self) -> Iterator[Expected]:
         for claim in self._dividends.unbooked:

@@ -78,7 +78,9 @@ class ReinvestmentForm(PositionForm):
         self.initial["day"] = focus.request.user.today
         if proposal:
             names = "security", "portfolio", "day", "currency", "amount", "tax"
-            self.initial |= {name: proposal.transaction.serializable_value(name) for name in names}
+            self.initial.update(
+                {name: proposal.transaction.serializable_value(name) for name in names}
+            )
 
     def clean_day(self) -> date:
         day: date = self.cleaned_data["day"]
@@ -143,7 +145,9 @@ class PlanForm(PositionForm):
         super().__init__(focus, plan)
         self.plan = plan
         if plan is None:
-            self.initial |= {"currency": focus.book.currency, "first": focus.request.user.today}
+            self.initial.update(
+                {"currency": focus.book.currency, "first": focus.request.user.today}
+            )
 
     def clean(self) -> None:
         self.demand_positive("amount")

@@ -1,16 +1,15 @@
 from collections.abc import Iterator
 from datetime import date
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.income import Income
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.downloads import Cell, cents, csv_download
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.months import month_label
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.notation import display
 from stockmaniac.pages.charts import Bars, bars_json
 from stockmaniac.plugins.income.forecast import Forecast
@@ -25,7 +24,6 @@ def received(request: Request) -> HttpResponse:
     if table := request.GET.get("download"):
         return _download(income, table)
     is_net = request.GET.get("amounts") == "net"
-    paginator = Paginator(income.by_position, request.preferences[ROWS_A_PAGE])
     return focus.render(
         "income/received.html",
         received=income,
@@ -33,7 +31,7 @@ def received(request: Request) -> HttpResponse:
         is_net=is_net,
         month_names=[display.day(date(2000, month, 1), "LLL") for month in range(1, 13)],
         years=list(_years(income, is_net=is_net)),
-        page=paginator.get_page(request.GET.get("page")),
+        page=page_of(request, income.by_position),
     )
 
 

@@ -5,7 +5,7 @@ the second of that day's open lots, and `:10` takes ten shares instead of as man
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -45,3 +45,11 @@ def choices_text(choices: Iterable[LotChoice]) -> str:
         f"{day}{f'#{number}' if number else ''}{'' if quantity is None else f':{quantity:f}'}"
         for day, number, quantity in choices
     )
+
+
+def capped(choices: Iterable[LotChoice], most: Decimal) -> Iterator[LotChoice]:
+    """The first choices, as far as they fit into a smaller quantity."""
+    for choice in choices:
+        if most > 0:
+            yield choice._replace(quantity=choice.quantity and min(choice.quantity, most))
+            most -= choice.quantity or 0

@@ -74,7 +74,7 @@ class GainTotals(NamedTuple):
 
     def plus(self, other: "GainTotals") -> "GainTotals":
         """The totals of both."""
-        return self._make(map(add, self, other))
+        return GainTotals(*map(add, self, other))
 
 
 def disposals(

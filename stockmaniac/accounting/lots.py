@@ -150,7 +150,8 @@ class Lots:
         """Whether all of these shares are there."""
         return all(
             (lots := self._named_by(choice))
-            and abs(sum(lot.quantity for lot in lots)) + SPLIT_DUST > (choice.quantity or ZERO)
+            and sum((abs(lot.quantity) for lot in lots), ZERO) + SPLIT_DUST
+            > (choice.quantity or ZERO)
             for choice in chosen
         )
 

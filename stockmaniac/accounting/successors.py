@@ -17,7 +17,8 @@ def with_merger_prices(
     """The security's prices, with one for each merger day that has no fresh one."""
     if all(posting.entry.to_security != security for posting in book.mergers):
         return own_prices(security)
-    terms, known = book.terms, {}
+    terms = book.terms
+    known: dict[int, PriceHistory] = {}
     # In order, so that shares from a chain of mergers hand their price on.
     for posting in book.mergers:
         entry, old, new = posting.entry, posting.entry.security or 0, posting.entry.to_security or 0

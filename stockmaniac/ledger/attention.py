@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.entries import CostMethod, Entry, Kind
 from stockmaniac.accounting.money import ZERO, major_unit, rounded
 from stockmaniac.accounting.records import Balance
 from stockmaniac.accounting.restating import leaves_no_jump
@@ -20,6 +20,8 @@ from stockmaniac.ledger.cache import REAL_DELIVERY
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.notation import display
 from stockmaniac.notation.numbers import ratio_text
+
+_TIME_TO_CHOOSE = timedelta(60)
 
 
 class Topic(StrEnum):
@@ -169,7 +171,9 @@ def _missing_lots(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
         "method made up the rest."
     )
     idle = _("%(portfolio)s held no %(security)s for the spin-off or merger on %(day)s.")
+    unchosen = _("No lots are chosen for the sale of %(security)s on %(day)s, so the oldest count.")
     for topic, text, entries in (
+        (Topic.CHOSEN_LOTS, unchosen, _awaiting_a_choice(ledger, holdings.day)),
         (Topic.CHOSEN_LOTS, unmet, book.unmet_choices),
         (Topic.DOUBTFUL_ENTRY, idle, book.idle_conversions),
     ):
@@ -178,6 +182,19 @@ def _missing_lots(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
                 key = entry.portfolio, entry.security or 0
                 values = _names(ledger, *key) | {"day": display.day(entry.day)}
                 yield Concern(topic, text % values, f"lots:{entry.id}", *key, entry.id)
+
+
+def _awaiting_a_choice(ledger: Ledger, day: date) -> list[Entry]:
+    """Recent sales of a part, in portfolios that are kept by chosen lots."""
+    book = ledger.records.replay
+    return [
+        posting.entry
+        for posting in book.postings_between(day - _TIME_TO_CHOOSE, day)
+        if posting.entry.kind is Kind.SELL
+        and book.terms.portfolios[posting.portfolio].cost_method is CostMethod.CHOSEN
+        and not posting.entry.lots
+        and book.positions[posting.portfolio, posting.security or 0].held(posting.entry.day) > 0
+    ]
 
 
 def _splits(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
@@ -254,7 +271,7 @@ def _missing_jumps(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
             ):
                 text = _(
                     "The price of %(security)s is the same before and after its split on %(day)s. "
-                    "If earlier orders in %(portfolio)s already allow for it, mark them as restated."
+                    "If earlier orders in %(portfolio)s allow for it, mark them as restated."
                 )
                 key = holding.portfolio, holding.security
                 values = _names(ledger, *key) | {"day": display.day(split.day)}

@@ -1,7 +1,7 @@
 """Why a changeset cannot be undone, with the later one that is in the way."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -28,7 +28,7 @@ class ShortError(ConflictError):
     """The undo is possible, but later transactions would lack their shares."""
 
 
-def last_change(since: Changeset, table: str, rows: Iterable[object]) -> Changeset | None:
+def last_change(since: Changeset, table: str, rows: Iterable[Any]) -> Changeset | None:
     """The newest changeset after that one which touched any of these rows, and still stands."""
     later = Changeset.objects.filter(
         owner=since.owner_id, pk__gt=since.pk, changes__table=table, changes__row__in=rows

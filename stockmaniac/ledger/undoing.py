@@ -173,7 +173,7 @@ class _Undo:
     def _check_references(self, transactions: dict[Transaction, Transaction]) -> None:
         """What comes back needs its portfolio and security, and must not be there twice."""
         live = {old: new for old, new in transactions.items() if not new.deleted}
-        portfolios = {pk for t in live.values() for pk in (t.portfolio_id, t.to_portfolio_id)}
+        portfolios = {pk for t in live.values() for pk in (t.portfolio_id, t.to_portfolio_id) if pk}
         for portfolio in Portfolio.objects.filter(pk__in=portfolios, deleted=True):
             self._object(self.conflicts, _("%s has been deleted since."), portfolio)
         wanted = {pk for t in live.values() for pk in (t.security_id, t.to_security_id) if pk}

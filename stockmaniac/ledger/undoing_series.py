@@ -58,4 +58,5 @@ def _rows(edit: Edit, changeset: Changeset, change: Change) -> Sequence[OwnPrice
     if not changeset.actor_name:  # left undecided, they would be judged again at once
         values["restated"] = values["restated"] or AS_TRADED
     rows = {row.restated: row for row in OwnPrices.objects.filter(security=values["security_id"])}
-    return [rows.pop(values["restated"], None) or OwnPrices(**values), *rows.values()]
+    changed = rows.pop(values["restated"], OwnPrices(**values))
+    return [changed, *rows.values()]

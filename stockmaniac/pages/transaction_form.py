@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounting.choices import capped, choices_text, parse_choices
 from stockmaniac.accounting.entries import TAKING_LOTS, Kind
 from stockmaniac.ledger import rules
 from stockmaniac.ledger.attention import short_key
@@ -152,10 +153,7 @@ class TransactionForm(BookForm):
         transaction.portfolio_id = self.cleaned_data["portfolio"]
         transaction.to_portfolio_id = self.cleaned_data.get("to_portfolio")
         transaction.security_id = security.pk if security else None
-        if transaction.kind not in TAKING_LOTS or (
-            self.transaction and self.transaction.security_id != transaction.security_id
-        ):
-            transaction.lots = ""
+        transaction.lots = transaction.lots and self._lots_left(transaction)
         if transaction.settled is None:
             transaction.settled_currency = ""
         if transaction.kind == Kind.SPLIT:
@@ -172,6 +170,13 @@ class TransactionForm(BookForm):
     @property
     def _open_kinds(self) -> list[Kind]:
         return [kind for kind in self.kinds if self.scope.may_enter(kind)]
+
+    def _lots_left(self, changed: Transaction) -> str:
+        """The lots that were chosen, as far as they still fit."""
+        is_same_security = self.transaction and self.transaction.security_id == changed.security_id
+        if changed.kind not in TAKING_LOTS or not is_same_security or not changed.quantity:
+            return ""
+        return choices_text(capped(parse_choices(changed.lots), abs(changed.quantity)))
 
     def _goes_short(self, transaction: Transaction) -> bool:
         takes_shares = transaction.kind in {Kind.SELL, Kind.DELIVER_OUT, Kind.TRANSFER}

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from stockmaniac.accounting.gains import disposals
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.records import Selection
 from stockmaniac.accounting.replay import replay_security
@@ -67,6 +68,12 @@ def test_one_security_replays_alone_as_it_does_in_the_book(book):
     whole = book.valuation.book
     for key, position in whole.positions.items():
         assert replay_security(whole, position.security).positions[key].steps == position.steps
+
+
+def test_the_lots_gains_add_up_to_what_each_entry_realised(book):
+    for posting in book.valuation.book.postings:
+        lots = list(disposals(book.terms, [posting]))
+        assert abs(sum(lot.proceeds - lot.cost for lot in lots) - posting.realized) < CRUMB
 
 
 def test_returns_chain_across_periods(book):
