@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stockmaniac.accounting.money import ZERO
-from stockmaniac.importing.cells import CONTINENTAL
+from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
 from stockmaniac.importing.rows import (
@@ -14,6 +14,7 @@ from stockmaniac.importing.rows import (
 from stockmaniac.importing.statement import (
     NO_SECURITY,
 )
+from stockmaniac.notation.numbers import COMMA
 
 _TYPES = Vocabulary(
     {
@@ -71,7 +72,7 @@ def _events(row: Row) -> Iterator[Event]:
 
 
 read = table_format(
-    Origin("Avanza", CONTINENTAL, newest_first=True),
+    Origin("Avanza", Conventions(COMMA), newest_first=True),
     having("datum", "typ av transaktion", "belopp"),
     _events,
 )

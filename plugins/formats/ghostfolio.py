@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
-from stockmaniac.importing.cells import BRITISH, Conventions
+from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, table_format
@@ -27,6 +27,7 @@ from stockmaniac.importing.statement import (
     Statement,
 )
 from stockmaniac.importing.tables import Table
+from stockmaniac.notation.numbers import POINT
 
 _TYPES = Vocabulary(
     {
@@ -37,7 +38,7 @@ _TYPES = Vocabulary(
         r"^fee": Action.FEE,
     }
 )
-_ORIGIN = Origin("Ghostfolio", BRITISH, restated=None, is_tracker=True)
+_ORIGIN = Origin("Ghostfolio", Conventions(POINT), restated=None, is_tracker=True)
 
 
 def read_json(file: File, said: Conventions, statement: Statement) -> bool:

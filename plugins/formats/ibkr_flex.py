@@ -11,7 +11,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.money import ONE, ZERO, rounded
-from stockmaniac.importing.cells import AMERICAN, Conventions
+from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import BOND, OPTION, Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, Reader, table_format
@@ -31,8 +31,9 @@ from stockmaniac.importing.statement import (
 )
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.currencies import is_currency
+from stockmaniac.notation.numbers import POINT
 
-ORIGIN = Origin("Interactive Brokers", AMERICAN)
+ORIGIN = Origin("Interactive Brokers", Conventions(POINT))
 CASH_TYPES = Vocabulary(
     {
         r"tax|withholding|\bvat\b": Action.TAX,

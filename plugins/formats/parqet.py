@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from stockmaniac.accounting.money import ZERO
-from stockmaniac.importing.cells import CONTINENTAL
+from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
 from stockmaniac.importing.rows import (
@@ -13,6 +13,7 @@ from stockmaniac.importing.rows import (
     Vocabulary,
     having,
 )
+from stockmaniac.notation.numbers import COMMA
 
 _TYPES = Vocabulary(
     {
@@ -51,7 +52,7 @@ def _events(row: Row) -> Iterator[Event]:
 
 
 read = table_format(
-    Origin("Parqet", CONTINENTAL, newest_first=True, restated=None),
+    Origin("Parqet", Conventions(COMMA), newest_first=True, restated=None),
     having("date|datetime", "shares", "type", "assettype", "identifier"),
     _events,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from stockmaniac.importing.cells import CONTINENTAL
+from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
 from stockmaniac.importing.rows import (
@@ -16,6 +16,7 @@ from stockmaniac.importing.rows import (
 from stockmaniac.importing.statement import (
     NO_SECURITY,
 )
+from stockmaniac.notation.numbers import COMMA
 
 _TYPES = Vocabulary(
     {
@@ -62,7 +63,7 @@ def _events(row: Row) -> Iterator[Event]:
 
 
 read = table_format(
-    Origin("Scalable Capital", CONTINENTAL, newest_first=True),
+    Origin("Scalable Capital", Conventions(COMMA), newest_first=True),
     having("date", "status", "reference", "assetType", "type", "amount"),
     _events,
 )

@@ -27,9 +27,9 @@ _ACTIONS = Vocabulary(
         r"^buy|^reinvest shares": Action.BUY,
         r"^sell|^short sale": Action.SELL,
         r"^expired|^assigned|exercise|^spin": Action.TRADE,
-        r"redemption adj|merger adj|cash in lieu|^cash liquidation": Action.PROCEEDS,
+        r"cash in lieu": Action.PROCEEDS,
         r"split|^stock div": Action.EXTRA_SHARES,
-        r"redemption|merger|name change|conversion|reorg|mandatory|tender"
+        r"liquidation|redemption|merger|name change|conversion|reorg|mandatory|tender"
         r"|maturity": Action.SHARE_LEG,
         r"return of capital|principal": Action.CAPITAL_RETURN,
         r"\btax\b|withh|^nra": Action.TAX,

@@ -38,6 +38,7 @@ _ACTIONS = Vocabulary(
         r"^card": Action.PAYMENT,
     }
 )
+_SHARES_ONLY = {Action.EXTRA_SHARES, Action.DELIVERY, Action.SHARE_LEG, Action.TRADE}
 _FEES = ("currency_conversion_fee", "transaction_fee", "finra_fee", "deposit_fee", "ptm_levy")
 _TAXES = (
     "stamp_duty",
@@ -53,7 +54,9 @@ def _events(row: Row) -> Iterator[Event]:
     if action is Action.EXCHANGE:
         yield from _conversion(row)
         return
-    if cash is None or not is_currency(currency):
+    if action in _SHARES_ONLY:
+        currency = currency or row.currency("currency (price / share)")
+    elif cash is None or not is_currency(currency):
         raise RowError(_("The total or its currency is missing. Do the cells fit the header?"))
     event = row.event(
         action,
@@ -68,7 +71,7 @@ def _events(row: Row) -> Iterator[Event]:
     price, price_currency = _money(row, "price_share")
     if action in {Action.BUY, Action.SELL}:
         event.price, event.price_currency = price, price_currency
-    elif action in {Action.EXTRA_SHARES, Action.DELIVERY, Action.SHARE_LEG, Action.TRADE}:
+    elif action in _SHARES_ONLY:
         # Their total is what the shares are worth, and no payment.
         leaves = row["action"].casefold().endswith(("close", "out"))
         event.quantity = row.needed("no. of shares") * (-1 if leaves and event.quantity > 0 else 1)
@@ -76,7 +79,7 @@ def _events(row: Row) -> Iterator[Event]:
         event.price = price if action is Action.DELIVERY else None
     # A dividend's price is after tax, so that shares x price and the total give its rate.
     local = abs(event.quantity) * (price or ZERO) / major_unit(price_currency)[1]
-    rates = {major_unit(price_currency)[0]: abs(cash) / local} if local else {}
+    rates = {major_unit(price_currency)[0]: abs(cash or ZERO) / local} if local else {}
     rates[currency] = ONE
     event.fee = _charges(row, _FEES, rates, event)
     event.tax = _charges(row, (*_TAXES, "withholding_tax"), rates, event)

@@ -46,7 +46,6 @@ class Conventions(NamedTuple):
 
 AMERICAN = Conventions(POINT, DateOrder.MONTH_FIRST)
 BRITISH = Conventions(POINT, DateOrder.DAY_FIRST)
-CONTINENTAL = Conventions(COMMA, DateOrder.DAY_FIRST)
 
 
 def parse_number(text: str, marks: NumberFormat) -> Decimal:
@@ -141,7 +140,8 @@ class Cells:
         )
         if decided := _favourite([evidence]) or _favourite(others):
             return decided
-        if self._usual.numbers:
+        # With another separator than goes with its marks, a spreadsheet has saved it again.
+        if self._usual.numbers and (self._usual.numbers is COMMA) == (self.table.separator == ";"):
             return self._usual.numbers
         # Commas between the cells, and none in them: the plain CSV that programs write.
         if self.table.separator == "," and not any("," in text for text in evidence.open):

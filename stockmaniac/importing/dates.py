@@ -42,8 +42,8 @@ def parse_day(text: str, order: DateOrder) -> date:
     text = _TIME.sub("", _COMPACT_TIME.sub("", text))
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_DAY_ZERO + timedelta(int(text[:5]))
-    if re.fullmatch(r"\d{8}", text):
-        return date.fromisoformat(text)
+    if re.fullmatch(r"\d{8}([.,]0+)?", text):
+        return date.fromisoformat(text[:8])
     parts = re.findall(r"[0-9]+|[^\W\d]+", _FILLER.sub("", text.casefold()))
     if len(parts) != 3 or max(map(len, parts)) > 12:
         raise ValueError(text)

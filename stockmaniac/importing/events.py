@@ -111,4 +111,4 @@ class Event:
 
     @property
     def position(self) -> tuple[str, str]:
-        return self.account, self.security.key
+        return self.account, self.security.key.casefold()

@@ -1,6 +1,7 @@
 """Match the names in a statement to the user's portfolios and securities, creating what is new."""
 
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,6 +17,7 @@ from stockmaniac.ledger.writing import Edit
 _LONGEST_NAME = 200
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for names that look the same, however their spaces and accents are encoded."""
     return unicodedata.normalize("NFKC", name).replace("–", "-").casefold()

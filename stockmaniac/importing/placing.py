@@ -20,6 +20,7 @@ class Placing:
 
     def __init__(self, edit: Edit, statement: Statement, chosen: str) -> None:
         self.names = Names(edit)
+        self._portfolios: dict[str, Portfolio] = {}
         self._base_currency = edit.scope.owner.base_currency
         self._chosen, self._default = chosen, chosen or _("Imported")
         self._accounts = _accounts_by_file(statement)
@@ -27,7 +28,10 @@ class Placing:
         self._with_cash = self._portfolios_with_cash(statement)
 
     def portfolio(self, source: Source, account: str) -> Portfolio:
-        return self.named_portfolio(self._portfolio_name(source, account))
+        name = self._portfolio_name(source, account)
+        if name not in self._portfolios:
+            self._portfolios[name] = self.named_portfolio(name)
+        return self._portfolios[name]
 
     def named_portfolio(self, name: str, **values: Any) -> Portfolio:
         defaults = {"tracks_cash": name_key(name) in self._with_cash} | values

@@ -95,15 +95,16 @@ def workbook_sheets(name: str, content: bytes) -> list[Sheet]:
         return [
             Sheet(
                 name if len(workbook.sheet_names) == 1 else f"{name}/{title}",
-                cells=[
-                    [_cell_text(cell) for cell in row]
-                    for row in workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
-                ],
+                cells=_cells(workbook.get_sheet_by_name(title, load_merged_cells=False)),
             )
             for title in workbook.sheet_names
         ]
     except CalamineError as error:
         raise UnreadableFileError(name, _("This spreadsheet cannot be read: %s") % error) from None
+
+
+def _cells(sheet: Any) -> list[list[str]]:
+    return [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
 
 
 def _cell_text(cell: Any) -> str:

@@ -200,4 +200,5 @@ def _is_aside(filled: list[str], *, is_whole: bool) -> bool:
     first, *others = filled
     if first.startswith(("#", "```")):
         return not is_whole or not others
-    return bool(_TOTALS.fullmatch(first)) and not any(map(_WORD_OR_DAY.search, others))
+    figures = [cell for cell in filled if not _TOTALS.fullmatch(cell)]
+    return len(figures) < len(filled) and not any(map(_WORD_OR_DAY.search, figures))

@@ -1,5 +1,7 @@
-"""A small made-up file in each format. In most, 2,000 arrive, 10 shares cost 1,005 with a fee of 5,
-and they pay a dividend of 20 less 3 in tax, which leaves 1,012.
+"""A small made-up file in each format.
+
+In the whole accounts 2,000 arrive, 10 shares cost 1,005 with a fee of 5, and they pay a dividend of
+20 less 3 in tax, which leaves 1,012.
 """
 
 ISIN = "US0378331005"

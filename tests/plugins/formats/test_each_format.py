@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from datetime import date
 from decimal import Decimal
 
@@ -69,6 +70,12 @@ def test_a_file_saved_again_is_the_same_file(book, name):
     added = book.load(workbook(rows)).added
     assert book.load(tabbed.getvalue().encode("utf-16")).already_there == added
     assert book.load(ALL[name]).already_there == added > 0
+
+
+def test_days_in_another_spelling_than_the_formats_own_are_not_guessed(book):
+    resaved = re.sub(r"2024-(..)-(..)", r"\1/\2/2024", ALL["Scalable Capital"])
+    with pytest.raises(ValidationError, match="--date-order"):
+        book.load(resaved)
 
 
 def test_an_unknown_row_stops_the_import_and_is_named(book):
@@ -153,3 +160,41 @@ def test_fetching_splits_changes_no_value_of_portfolio_performance(book, market,
     assert [book.held(day)["value"] for day in days] == ["1000.00", "1000.00", "1100.00", "1100.00"]
     # The file knew of the first split, but not of the second.
     has(book.held(), quantity="50", cost="1005.00")
+
+
+def test_transfers_between_the_accounts_of_portfolio_performance(book):
+    def booking(kind, amount, more=""):
+        return f"<t><date>2024-05-02</date><type>{kind}</type><amount>{amount}</amount>{more}</t>"
+
+    def transfer(kind, more):
+        return booking(kind, 10000, f"<crossEntry>{more}</crossEntry>")
+
+    shares = '<security reference="2"/><shares>400000000</shares>'
+    paid_to_first = '<crossEntry><account reference="3"/></crossEntry>'
+    second_depot = f"""<portfolio id="8"><name>Second</name><referenceAccount reference="3"/>
+        <transactions>{booking("TRANSFER_IN", 44000, shares + "<crossEntry/>")}
+        {booking("SELL", 11000, shares.replace("4", "1") + paid_to_first)}
+        </transactions></portfolio>"""
+    dollars = f"""<account id="7"><name>Dollars</name><currencyCode>USD</currencyCode>
+        <transactions>{transfer("TRANSFER_IN", "")}</transactions></account>"""
+    sent = '<accountTo reference="7"/><transactionTo><amount>12500</amount></transactionTo>'
+    moved = booking(
+        "TRANSFER_OUT", 44000, shares + '<crossEntry><portfolioTo reference="8"/></crossEntry>'
+    )
+    book.load(
+        PERFORMANCE_XML.replace("</portfolios>", second_depot + "</portfolios>")
+        .replace(
+            "</transactions></account>",
+            f"{transfer('TRANSFER_OUT', sent)}</transactions></account>{dollars}",
+        )
+        .replace("</portfolio-transaction>", "</portfolio-transaction>" + moved)
+    )
+    report = book.holdings()
+    assert [(p["portfolio"], p["quantity"], p["cost"]) for p in report["positions"]] == [
+        ("Depot", "6", "603.00"),
+        ("Second", "3", "301.50"),
+    ]
+    assert [(a["portfolio"], a["amount"]) for a in report["accounts"]] == [
+        ("Depot", "1022.00"),
+        ("Dollars", "125.00"),
+    ]

@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,6 +39,8 @@ class Command(UserCommand):
     def handle_for(self, user: User, **options: Any) -> None:
         paths = list(dict.fromkeys(options["files"]))
         said = Conventions(NUMBER_FORMATS.get(options["decimal_mark"]), options["date_order"])
+        # Nearly all that an import makes lives until its end, so collecting would only cost time.
+        gc.disable()
         try:
             outcome = book_statement(
                 Scope.of(user),
@@ -50,6 +53,8 @@ class Command(UserCommand):
         except RowsRefusedError as error:
             advice = "Nothing was imported. Mend these rows, or leave them out with --skip-unknown:"
             raise CommandError("\n".join([advice, *error.messages])) from None
+        finally:
+            gc.enable()
         self.stdout.write("\n".join(_summary(outcome)))
         if options["dry_run"]:
             self.stdout.write("This was a dry run: nothing was kept.")
