@@ -93,7 +93,7 @@ def round_trip(installation, method, seed):
 
 
 def time_pages(installation):
-    inside(installation, "fill()")
+    inside(installation, "from django.db.transaction import atomic; atomic(fill)()")
     installation.run("update", "documents")
     with installation.serving() as server:
         session = signed_in(server.url, USER)
