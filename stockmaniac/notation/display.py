@@ -60,7 +60,10 @@ def money(amount: Decimal | None, *, signed: bool = False) -> str:
     if amount is None or amount.is_nan():
         return NOT_KNOWN
     notation = _active.get()
-    return HIDDEN if notation.hides_amounts else notation.numbers.fixed(amount, signed=signed)
+    text = notation.numbers.fixed(amount, signed=signed)
+    if notation.hides_amounts:  # a gain keeps its sign, or colour alone would tell it from a loss
+        return text[0] + HIDDEN if signed and not text[0].isdigit() else HIDDEN
+    return text
 
 
 def quantity(number: Decimal | None) -> str:

@@ -23,6 +23,7 @@ def order(discreet, book):
 def test_amounts_go_and_percentages_stay_on_this_screen_only(discreet, visit, owner):
     page = discreet.get("/?period=all")
     assert figure(page, "value") == "••• EUR"
+    assert figure(page, "gain") == "+•••"
     assert figure(page, "twr") == "+19.37%"  # 4,386 for 3,674.37
     assert figure(visit(owner).get("/"), "value") == "4,386.00 EUR"
     back = send(page, "privacy_form", "show")
