@@ -110,12 +110,14 @@ def test_a_guest_cannot_enter_what_reaches_beyond_the_portfolio(guest, book, pos
 
 
 def test_a_guest_sees_a_transfer_without_its_sender_and_cannot_undo_it(guest, position):
-    path = f"/corporate_actions/{Transaction.objects.get(kind='transfer').pk}/?{position}"
+    transfer = Transaction.objects.get(kind="transfer")
+    path = f"/corporate_actions/{transfer.pk}/?{position}"
     listed = guest.get(f"/corporate_actions/?{position}")
     assert "(… → Club)" in listed.text
     assert "only its owner may" in guest.get(path).text
     token = listed.forms["transaction_form"]["csrfmiddlewaretoken"].value
-    guest.post(path, {"delete": 1, "version": 1, "csrfmiddlewaretoken": token}, status=403)
+    forged = {"delete": 1, "version": transfer.version, "csrfmiddlewaretoken": token}
+    guest.post(path, forged, status=403)
 
 
 def test_a_guessed_name_does_not_lead_to_the_owners_other_securities(guest, book, club, market):
