@@ -38,6 +38,9 @@ def read_prices(body: bytes, address: PriceAddress, zone: tzinfo) -> Series:
     cells = Cells(table, said, ["price"], ["date"])
     try:
         prices = cells.floats("price").tolist()
+        # The user cannot mend the reply, so a few prices that are no numbers only count as missing.
+        if 2 * len(cells.bad_rows) <= len(table):
+            cells.bad_rows.clear()
         days: list[date | None] = (
             cells.days("date") if address.day_field else [datetime.now(zone).date()]
         )

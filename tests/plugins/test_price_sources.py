@@ -82,6 +82,7 @@ def use_address(source, market, update):
 @pytest.mark.parametrize(
     ("body", "day_field", "price_field"),
     [
+        (b"date,nav\n2024-03-04,NaN\n2024-03-05,41.5\n", "date", "nav"),
         (b"Date,NAV\n2024-03-05,41.5\n2024-03-06,\n", "date", "nav"),
         ("Fonds\nDatum;Rücknahme\n05.03.2024;41,50\n".encode("cp1252"), "Datum", "Rücknahme"),
         (
