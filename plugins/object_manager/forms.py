@@ -124,7 +124,7 @@ class PriceForm(PointForm):
         if not held:
             message = _("You held none of it on that day, so give a price.")
             raise forms.ValidationError({"total": message})
-        return Decimal(held) * self.security.multiplier
+        return Decimal(held * self.security.multiplier)
 
     def book(self, edit: Edit) -> None:
         if self.is_removal:
