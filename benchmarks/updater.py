@@ -1,11 +1,13 @@
 """What fetching costs: requests for a round, the main page meanwhile, and a killed process."""
 
+import shutil
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks.bench import USER, bench, book_options, fetch, median_ms, milliseconds
+from benchmarks.bench import USER, bench, book_options, fetch, milliseconds
 from tests.support.crowd import fetches, follow_many, python, share_and_kill, wait_until
 from tests.support.installation import Installation, signed_in
 from tests.support.market import StandIn
@@ -29,10 +31,12 @@ from stockmaniac.updater.models import WorkItem
 WorkItem.objects.update(due=timezone.now() + timezone.timedelta(days=1))
 WorkItem.objects.filter(kind__in={kinds}).update(due=timezone.now())
 """
-NO_PROFILES = """
+ONLY_PRICES = """
 from stockmaniac.registry.preferences import Preferences
-from stockmaniac.updater.work import kinds_named
-Preferences()[kinds_named(["profiles"])[0].workers_setting] = 0
+from stockmaniac.updater.work import WORK_KINDS
+for kind in WORK_KINDS:
+    if kind.name not in ("quotes", "history"):
+        Preferences()[kind.workers_setting] = 0
 """
 
 
@@ -49,20 +53,19 @@ def requests_for_a_round(market):
 
 
 def main_page_while_refreshing(market, options):
-    """The viewer's own listings are among those that get new prices, with no limit on the rate."""
-    with bench(options, market_port=market.port) as book:
+    """Timed in turns with a resting copy, so that the machine's own load cancels out.
+
+    The viewer's listings are among those that get new prices, and the rate has no limit.
+    """
+    with bench(options, market_port=market.port) as book, tempfile.TemporaryDirectory() as folder:
         book.load()
-        installation = book.installation
-        follow_many(installation, market, MANY, days=250)
-        python(installation, LINK + NO_PROFILES)
-        installation.run("update", "quotes", "rates")
-        with installation.serving() as server:
-            session = signed_in(server.url, USER)
-
-            def page():
-                fetch(session, server.url)
-
-            before = median_ms(page, runs=200)
+        installation, copy = book.installation, Installation(Path(folder))
+        follow_many(installation, market, MANY, days=30)
+        python(installation, LINK + ONLY_PRICES)
+        installation.run("update", "quotes")
+        shutil.copytree(installation.data, copy.data)
+        with installation.serving() as working, copy.serving() as resting:
+            pages = [partial(fetch, signed_in(x.url, USER), x.url) for x in (working, resting)]
             for stock in market.stocks.values():
                 stock.closes[max(stock.closes)] += 1
             market.requests.clear()
@@ -70,10 +73,9 @@ def main_page_while_refreshing(market, options):
             wait_until(lambda: market.requests)
             start, times = perf_counter(), []
             while len(market.requests) < MANY + MANY // 50:
-                times.append(milliseconds(page))
+                times.append([milliseconds(page) for page in pages])
             seconds = perf_counter() - start
-            idle = (before + median_ms(page, runs=200)) / 2
-    busy = statistics.median(times)
+    busy, idle = map(statistics.median, zip(*times, strict=True))
     print(f"Main page: {idle:.1f} ms at rest; {busy:.1f} ms, {busy / idle - 1:+.0%}, in the")
     print(
         f"  {seconds:.0f} s in which the quotes and histories of {MANY} securities were refreshed"

@@ -164,11 +164,13 @@ def _record(kind: WorkKind, items: QuerySet[WorkItem], outcome: Outcome, failure
         WorkItem.objects.filter(waits_for__in=items).update(waits_for=None)
 
 
-def _hurried(awaited: tuple[str, str], waiting: QuerySet[WorkItem]) -> WorkItem:
-    """The awaited item, made as urgent as those that wait, unless it is running or failing."""
+def _hurried(awaited: tuple[str, str], waiting: QuerySet[WorkItem]) -> WorkItem | None:
+    """The awaited item, made as urgent as those that wait; None if it succeeded while they ran."""
     kind, key = awaited
     _create(kind, [key])
     item = WorkItem.objects.select_for_update().get(kind=kind, key=key)
+    if item.last_success and waiting.filter(last_try__lte=item.last_success).exists():
+        return None
     if not (item.failures or item.is_running):
         schedule(kind, [key], max(WorkItem.NEEDED, *waiting.values_list("priority", flat=True)))
     return item

@@ -82,6 +82,15 @@ def test_an_item_waits_until_another_has_succeeded():
     assert (done(other), done(kind)) == (["b"], ["a"])
 
 
+def test_what_succeeded_meanwhile_is_not_waited_for_or_done_again():
+    other = planned(["b"], name="other")
+    kind = planned(["a"], lambda keys: {"a": Outcome(waits_for=("other", "b"))})
+    running = queue.claim(kind, "first")
+    done(other)
+    queue.do_claimed(kind, running)
+    assert list(queue.ready().values_list("key", flat=True)) == ["a"]
+
+
 def test_a_postponement_covers_its_source_and_no_other():
     def run(keys):
         if keys[0].startswith("slow:"):
