@@ -9,6 +9,8 @@ from django import forms
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from stockmaniac.notation.fields import LongSelect
+
 T = TypeVar("T")
 Choices = Sequence[tuple[str, StrOrPromise]]
 
@@ -90,7 +92,7 @@ class Select(Setting[str]):
         return self.choices() if callable(self.choices) else self.choices
 
     def _field(self, **common: Any) -> forms.Field:
-        return forms.ChoiceField(choices=self.choices, **common)
+        return forms.ChoiceField(choices=self.choices, widget=LongSelect, **common)
 
 
 @dataclass(frozen=True)
