@@ -91,9 +91,9 @@ class _Unpacker:
         self._count(file, size)
         if _SPREADSHEET_PARTS.intersection(archive.namelist()):
             refuse_if_too_large(file.name, size, LARGEST_SPREADSHEET)
-            for member in archive.namelist():
-                if member.startswith("xl/worksheets/"):
-                    _refuse_if_too_wide(file.name, archive.read(member))
+            for part in archive.namelist():
+                if part.startswith("xl/worksheets/"):
+                    _refuse_if_too_wide(file.name, archive.read(part))
             yield file
             return
         members = [member for member in archive.infolist() if _is_content(member)]

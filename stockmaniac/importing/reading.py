@@ -21,7 +21,8 @@ def read_files(files: Iterable[File], said: Conventions, permitted: Container[st
             raise UnreadableFileError(file.name, _("It is empty."))
         if not any(read(file, said, statement) for read in formats):
             cause = _(
-                "Its format is not known. A table needs a header: date and type for transactions; "
+                "Its format is not known: it is no broker's or tracker's file that can be read. "
+                "A table of your own needs a header: date and type for transactions; "
                 "date, symbol and close for prices; date, base, quote and rate for rates; "
                 "symbol, name and currency for securities; name for portfolios."
             )
