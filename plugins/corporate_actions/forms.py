@@ -73,7 +73,11 @@ class ActionForm(PreviewedForm):
         label=_("Cost per share"), required=False, help_text=_("Leave it empty if it is not known.")
     )
     acquired = DayField(label=_("Bought on"), required=False)
-    amount = NumberField(label=_("Amount"), required=False, help_text=_("For all shares."))
+    amount = NumberField(
+        label=_("Amount"),
+        required=False,
+        help_text=_("The cash for all shares, or a delivery's cost."),
+    )
 
     def __init__(self, place: Place, transaction: Transaction | None = None) -> None:
         super().__init__(place, transaction)

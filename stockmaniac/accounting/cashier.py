@@ -1,9 +1,10 @@
-"""The money side of a replay: payments, cash accounts, and the rates that they need."""
+"""What booking any entry needs: its position, its payment, and the rates for that."""
 
 from datetime import date
 from decimal import Decimal
 
 from stockmaniac.accounting.entries import Entry
+from stockmaniac.accounting.lots import Lots
 from stockmaniac.accounting.money import MINOR_UNITS, ONE, ZERO
 from stockmaniac.accounting.records import Account, Position, Posting, RateGap, Replay
 
@@ -14,6 +15,15 @@ class Cashier:
     def __init__(self, book: Replay) -> None:
         self.book = book
         self.terms = book.terms
+
+    def position(self, portfolio: int, entry: Entry) -> Position:
+        """That portfolio's position in the entry's security, begun if it is new."""
+        key = portfolio, entry.security or 0
+        position = self.book.positions.get(key)
+        if position is None:
+            lots = Lots(self.terms.portfolios[portfolio].cost_method)
+            position = self.book.positions[key] = Position(*key, lots)
+        return position
 
     def pay_with_charges(self, entry: Entry, amount: Decimal) -> tuple[Posting, Decimal]:
         """Like `pay`, with the entry's fee and tax taken off and shown apart."""

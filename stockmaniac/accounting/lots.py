@@ -90,7 +90,7 @@ class Lots:
 
     def book(self, lot: Lot, chosen: Sequence[LotChoice] = ()) -> Match | None:
         """Close opposite lots, then open the rest."""
-        if self.quantity * lot.quantity >= 0:
+        if self.quantity * lot.quantity >= ZERO:
             self._add(lot)
             return None
         if self.was_split:

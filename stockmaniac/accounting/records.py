@@ -15,6 +15,8 @@ from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.splits import Doubt, Split
 
 _DAY = itemgetter(0)
+# Skips a named tuple's constructor, which is Python code and would run twice for each entry.
+_make = tuple.__new__
 _POSTED = attrgetter("entry.day")
 
 
@@ -88,6 +90,13 @@ class Position:
                 return step.day
         return None
 
+    def realize(self, posting: "Posting", matches: list[Match]) -> None:
+        """Take the gain of these lots, and write down the state."""
+        posting.matches = matches
+        posting.realized = sum((match.gain() for match in matches), ZERO)
+        self.realized += posting.realized
+        self.note(posting.entry.day)
+
     def note(self, day: date) -> None:
         """Write down the present state as that day's."""
         lots, steps = self.lots, self.steps
@@ -96,9 +105,8 @@ class Position:
                 self.closed_on = day
             if steps[-1].day == day:
                 steps.pop()
-        steps.append(
-            Step(day, lots.quantity, lots.cost, lots.local_cost, self.realized, self.income)
-        )
+        state = day, lots.quantity, lots.cost, lots.local_cost, self.realized, self.income
+        steps.append(_make(Step, state))
 
 
 class Balance(NamedTuple):
@@ -127,7 +135,7 @@ class Account:
         if self.steps:
             last = self.steps.pop() if self.steps[-1].day == day else self.steps[-1]
             amount, booked = amount + last.amount, booked + last.booked
-        self.steps.append(Balance(day, amount, booked))
+        self.steps.append(_make(Balance, (day, amount, booked)))
 
 
 @dataclass(slots=True)

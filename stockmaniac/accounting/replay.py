@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
 from itertools import takewhile
 
-from stockmaniac.accounting.cashier import Cashier
+from stockmaniac.accounting.conversions import Converter
 from stockmaniac.accounting.entries import DELIVERIES, Entry, Kind, in_booking_order
-from stockmaniac.accounting.lots import Lot, Lots, Match
-from stockmaniac.accounting.money import ONE, UNKNOWN, ZERO
+from stockmaniac.accounting.lots import Lot
+from stockmaniac.accounting.money import UNKNOWN, ZERO
 from stockmaniac.accounting.records import Position, Posting, Replay, Terms
 from stockmaniac.accounting.splits import Doubt, Reason, ratio_between, scaled
 
@@ -65,7 +64,7 @@ def _as_traded(entry: Entry, terms: Terms) -> Entry:
     )
 
 
-class _Bookkeeper(Cashier):
+class _Bookkeeper(Converter):
     """One method for each kind of entry."""
 
     def __init__(self, book: Replay) -> None:
@@ -100,7 +99,7 @@ class _Bookkeeper(Cashier):
         return self.book
 
     def trade(self, entry: Entry) -> None:
-        position = self._position(entry.portfolio, entry)
+        position = self.position(entry.portfolio, entry)
         gross = entry.gross(self.terms.securities[position.security].multiplier) or ZERO
         if entry.kind is Kind.BUY:
             quantity, cost = entry.quantity, gross + entry.fee + entry.tax
@@ -125,7 +124,7 @@ class _Bookkeeper(Cashier):
         posting, rate = self.pay_with_charges(entry, amount)
         posting.income = amount * rate
         if entry.security:
-            position = self._position(entry.portfolio, entry)
+            position = self.position(entry.portfolio, entry)
             position.income += posting.income
             position.note(entry.day)
             if not position.lots.quantity:
@@ -144,44 +143,6 @@ class _Bookkeeper(Cashier):
         posting, rate = self.pay_with_charges(entry, amount)
         posting.capital = amount * rate
 
-    def capital_return(self, entry: Entry) -> None:
-        amount = entry.amount or ZERO
-        posting, rate = self.pay_with_charges(entry, amount)
-        position = self._position(entry.portfolio, entry)
-        local = self.local(amount, entry, position)
-        _realize(posting, position, position.lots.repay(amount * rate, local, entry.day))
-
-    def spinoff(self, entry: Entry) -> None:
-        position = self._position(entry.portfolio, entry)
-        new = self._shed(entry, position, ZERO)
-        if entry.amount:
-            self.capital_return(entry)
-        else:
-            self.pay_with_charges(entry, ZERO)
-            position.note(entry.day)
-        self._succeed(self.book.postings[-1], new)
-
-    def merger(self, entry: Entry) -> None:
-        position = self._position(entry.portfolio, entry)
-        lots, matches = position.lots, []
-        new = self._shed(entry, position, ONE)
-        # Whoever is short pays the cash.
-        amount = (entry.amount or ZERO) * (-1 if lots.quantity < 0 else 1)
-        if amount or not entry.to_security:
-            posting, rate = self.pay(entry, amount - entry.fee - entry.tax)
-            cost = entry.fee - amount
-            local, fee = self.local(cost, entry, position), entry.fee * rate
-            closing = Lot(entry.day, -lots.quantity, cost * rate, local, fee)
-            closed = lots.release(lots.quantity, entry.day) or [Lot(entry.day, ZERO, ZERO, ZERO)]
-            matches.append(Match(closing, closed))
-        else:
-            posting, _ = self.pay_with_charges(entry, ZERO)
-            lots.release(lots.quantity, entry.day)
-        _realize(posting, position, matches)
-        self._succeed(posting, new)
-        if posting.shares:
-            self.book.mergers.append(posting)
-
     def exchange(self, entry: Entry) -> None:
         # Neither leg is a gain or a flow, so what the two differ by shows as currency gain.
         self.pay_with_charges(entry._replace(settled=None), ZERO)
@@ -198,7 +159,7 @@ class _Bookkeeper(Cashier):
         self.book.postings.append(received)
 
     def deliver(self, entry: Entry) -> None:
-        position = self._position(entry.portfolio, entry)
+        position = self.position(entry.portfolio, entry)
         if self._books_a_split(entry, position):
             self.pay_with_charges(entry, ZERO)
         elif entry.kind is Kind.DELIVER_OUT:
@@ -232,39 +193,12 @@ class _Bookkeeper(Cashier):
         return posting, lots
 
     def _transfer_shares(self, entry: Entry, receiver: int) -> tuple[Posting, Posting]:
-        sender = self._position(entry.portfolio, entry)
+        sender = self.position(entry.portfolio, entry)
         sent, lots = self._release(entry, sender)
         received = Posting(entry, receiver, shares=-sent.shares, shares_cost=-sent.shares_cost)
-        position = self._position(receiver, entry)
-        _realize(received, position, position.lots.receive(lots, were_split=sender.lots.was_split))
+        position = self.position(receiver, entry)
+        position.realize(received, position.lots.receive(lots, were_split=sender.lots.was_split))
         return sent, received
-
-    def _shed(self, entry: Entry, position: Position, usual_share: Decimal) -> list[Lot]:
-        """The lots of the new security, with the cost that they take from the old."""
-        if not position.lots.quantity:
-            self.book.idle_conversions.append(entry)
-        if not entry.to_security:
-            return []
-        is_shared = entry.cost_share is not None and (entry.amount or entry.kind is Kind.SPINOFF)
-        share = (entry.cost_share or ZERO) if is_shared else usual_share
-        lots = position.lots.shed(share, entry.ratio or Fraction(1))
-        currency = self.terms.securities[entry.to_security].currency
-        if currency != self.terms.securities[position.security].currency:
-            for lot in lots:
-                rate = self.terms.rates.on(lot.acquired, self.terms.base, currency)
-                lot.local_cost = lot.cost and lot.cost * rate.value
-        return lots
-
-    def _succeed(self, old: Posting, lots: list[Lot]) -> None:
-        if not lots:
-            return
-        new = Posting(old.entry, old.portfolio, is_successor=True)
-        new.shares = sum((lot.quantity for lot in lots), ZERO)
-        new.shares_cost = sum((lot.cost for lot in lots), ZERO)
-        old.shares, old.shares_cost = -new.shares, -new.shares_cost
-        position = self._position(old.portfolio, old.entry._replace(security=new.security))
-        _realize(new, position, position.lots.receive(lots, were_split=True))
-        self.book.postings.append(new)
 
     def _transfer_cash(self, entry: Entry, receiver: int) -> tuple[Posting, Posting]:
         amount, currency = entry.amount or ZERO, entry.currency
@@ -305,21 +239,6 @@ class _Bookkeeper(Cashier):
             if entry.kind in DELIVERIES:
                 by_position.setdefault((entry.portfolio, entry.security), []).append(entry)
         return by_position
-
-    def _position(self, portfolio: int, entry: Entry) -> Position:
-        key = portfolio, entry.security or 0
-        position = self.book.positions.get(key)
-        if position is None:
-            lots = Lots(self.terms.portfolios[portfolio].cost_method)
-            position = self.book.positions[key] = Position(*key, lots)
-        return position
-
-
-def _realize(posting: Posting, position: Position, matches: list[Match]) -> None:
-    posting.matches = matches
-    posting.realized = sum((match.gain() for match in matches), ZERO)
-    position.realized += posting.realized
-    position.note(posting.entry.day)
 
 
 _BOOKING: dict[Kind, Callable[[_Bookkeeper, Entry], None]] = {

@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from stockmaniac.ledger.models import Share
 from tests.support.books import has
 from tests.support.pages import errors, figure, rows, send, text
 
@@ -221,3 +222,16 @@ def test_a_plan_can_bring_its_own_cash_and_is_deleted_and_restored(app, book, pl
 )
 def test_a_wrong_plan_is_refused(plan, field, value):
     assert list(errors(send(plan.click("Ended"), "plan", **{field: value}))) == [field]
+
+
+@pytest.mark.parametrize(("may_write", "dividends"), [(True, "50.00"), (False, "0.00")])
+def test_a_guest_books_only_with_leave_to_write(
+    book, visit, outsider, report, may_write, dividends
+):
+    book.enter(BUY, f"{BUY} portfolio=Private")
+    report({MARCH: 0.5})
+    Share.objects.create(portfolio=book.portfolio(), guest=outsider, may_write=may_write)
+    page = visit(outsider).get(f"{PROPOSALS}&portfolio={book.portfolio().pk}")
+    assert len(rows(page, ".proposals")) == 1
+    page.forms["proposals"].submit("book" if may_write else None, status=302 if may_write else 403)
+    has(book.performance(), dividends=dividends)
