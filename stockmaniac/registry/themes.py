@@ -4,6 +4,15 @@ from functools import cache
 from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.translation import pgettext_lazy
+
+_TITLES = {
+    "default": pgettext_lazy("theme", "As the system: light or dark"),
+    "light": pgettext_lazy("theme", "Light"),
+    "dark": pgettext_lazy("theme", "Dark"),
+    "high_contrast": pgettext_lazy("theme", "High contrast"),
+    "trader": pgettext_lazy("theme", "Trader: dense and dark"),
+}
 
 
 class Theme(NamedTuple):
@@ -13,15 +22,15 @@ class Theme(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        return str(_TITLES.get(self.name, self.name.replace("_", " ").capitalize()))
 
 
 @cache
 def installed_themes() -> list[Theme]:
-    """Every folder with a theme.css, by name."""
-    themes = []
-    for sheet in sorted(settings.THEMES_DIR.glob("*/theme.css")):
+    """Every folder with a theme.css, by name. An admin's own cannot replace a built-in one."""
+    themes: dict[str, Theme] = {}
+    for sheet in (each for folder in settings.THEME_FOLDERS for each in folder.glob("*/theme.css")):
         name = sheet.parent.name
         layout = f"{name}/layout.css" if sheet.with_name("layout.css").exists() else "layout.css"
-        themes.append(Theme(name, (f"themes/{layout}", f"themes/{name}/theme.css")))
-    return themes
+        themes.setdefault(name, Theme(name, (f"themes/{layout}", f"themes/{name}/theme.css")))
+    return sorted(themes.values())
