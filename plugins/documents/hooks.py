@@ -1,17 +1,23 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import BELONGINGS, Belonging
+from stockmaniac.accounts.models import User
+from stockmaniac.documents.finding import matching, reachable
 from stockmaniac.documents.models import Assignment, Document
 from stockmaniac.documents.targets import Target, within
 from stockmaniac.ledger.models import Transaction
+from stockmaniac.ledger.scope import Scope
+from stockmaniac.notation import display
 from stockmaniac.pages.additions import ROW_MARKS, TRANSACTION_FIELDS, AddedField
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.place import Place
+from stockmaniac.pages.searching import MOST_RESULTS, SEARCHES, Result, Search
 from stockmaniac.plugins.documents.demo import fill_demo
 from stockmaniac.plugins.documents.uploading import FIELD, FilesField, store_sent
 
@@ -38,6 +44,15 @@ def _links(place: Place, targets: Sequence[Target]) -> dict[Target, SafeString]:
     return links
 
 
+def _search(user: User, text: str) -> list[Result]:
+    found = matching(reachable(Scope.of(user)), text).order_by("-day", "-pk")[:MOST_RESULTS]
+    return [
+        Result(each.name, display.day(each.day), reverse("documents:details", args=[each.pk]))
+        for each in found
+    ]
+
+
+SEARCHES.add(Search(_("Documents"), _search, "documents:index"), plugin="documents")
 TRANSACTION_FIELDS.add(AddedField(FIELD, _files_field, _store), plugin="position_documents")
 ROW_MARKS.add(_links, plugin="position_documents")
 BELONGINGS.add(

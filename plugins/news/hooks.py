@@ -7,6 +7,7 @@ from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
 from stockmaniac.pages.columns import POSITION_COLUMNS, Column
 from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.pages.searching import SEARCHES, Search
 from stockmaniac.plugins.news import fetching, upkeep
 from stockmaniac.plugins.news.demo import fill_news
 from stockmaniac.plugins.news.mentions import merge_interests
@@ -14,9 +15,11 @@ from stockmaniac.plugins.news.models import FETCHING, Feed, Subscription
 from stockmaniac.plugins.news.opml import opml_format
 from stockmaniac.plugins.news.options import FETCH_MINUTES, KEEP_DAYS
 from stockmaniac.plugins.news.position import unread_cells
+from stockmaniac.plugins.news.stories import search_results
 from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
 from stockmaniac.updater.work import WORK_KINDS, WorkKind
 
+SEARCHES.add(Search(_("News"), search_results, "news:index"), plugin="news")
 POSITION_COLUMNS.add(Column("news", _("News"), unread_cells, importance=2), plugin="position_news")
 INSTALLATION_SETTINGS.add(SettingGroup(_("News"), [FETCH_MINUTES, KEEP_DAYS]), plugin="news")
 FORMATS.add(opml_format, plugin="news")

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
-from django.utils import timezone
+from django.urls import reverse
 
 from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Security
 from stockmaniac.notation import display
+from stockmaniac.pages.searching import MOST_RESULTS, Result
 from stockmaniac.plugins.news.mentions import shown_mentions
 from stockmaniac.plugins.news.models import Story, Subscription
 from stockmaniac.plugins.news.search import items_with, typed_phrases
@@ -30,8 +31,7 @@ class Line:
 
     @property
     def when(self) -> str:
-        moment = timezone.localtime(self.story.published)
-        return f"{display.day(moment.date())}, {moment:%H:%M}"
+        return display.moment(self.story.published)
 
     @property
     def excerpt(self) -> str:
@@ -67,6 +67,16 @@ def found_by(stories: QuerySet[Story], text: str) -> QuerySet[Story]:
     # The sum keeps SQLite on the index by date, where it can stop after a page. It would
     # otherwise look up and sort every hit, and a common word has as many as there are items.
     return stories.alias(hit=F("item") + 0).filter(hit__in=items_with(phrases))
+
+
+def search_results(user: User, text: str) -> list[Result]:
+    lines = story_page(user, found_by(stories_of(user), text), 1, MOST_RESULTS).lines
+    return [
+        Result(
+            x.story.item.title, f"{x.source} · {x.when}", reverse("news:story", args=[x.story.pk])
+        )
+        for x in lines
+    ]
 
 
 def story_page(user: User, stories: QuerySet[Story], number: int, size: int) -> StoryPage:

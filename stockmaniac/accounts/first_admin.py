@@ -11,9 +11,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import get_language
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from stockmaniac.accounts.account_settings import BASE_CURRENCY, NUMBER_FORMAT, TIME_ZONE
+from stockmaniac.accounts.account_settings import BASE_CURRENCY, LANGUAGE, NUMBER_FORMAT, TIME_ZONE
 from stockmaniac.accounts.forms import NewAccountForm
 from stockmaniac.accounts.models import User
 from stockmaniac.notation.currencies import currency_of
@@ -51,6 +52,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         defaults = Preferences()
         for name, setting in ASKED.items():
             defaults[setting] = form.cleaned_data[name]
+        defaults[LANGUAGE] = get_language()
     login(request, user, "allauth.account.auth_backends.AuthenticationBackend")
     return redirect("main")
 

@@ -81,11 +81,30 @@ def writing_for(chosen: Preferences, *, hides_amounts: bool = False) -> Iterator
     """Use someone's language, time zone and number format for a while."""
     numbers = NUMBER_FORMATS[chosen[NUMBER_FORMAT]]
     with (
-        translation.override(chosen[LANGUAGE]),
+        translation.override(
+            chosen[LANGUAGE]
+            if request.user.is_authenticated
+            else _browsers_language(request, chosen)
+        ),
         timezone.override(chosen[TIME_ZONE]),
-        display.using(display.Notation(numbers, chosen[LANGUAGE], hides_amounts)),
+        display.using(
+            display.Notation(
+                numbers,
+                chosen[LANGUAGE]
+                if request.user.is_authenticated
+                else _browsers_language(request, chosen),
+                hides_amounts,
+            )
+        ),
     ):
         yield
+
+
+def _browsers_language(request: HttpRequest, defaults: Preferences) -> str:
+    """For someone who has not signed in; without a wish, the installation's."""
+    if "Accept-Language" not in request.headers:
+        return defaults[LANGUAGE]
+    return translation.get_language_from_request(request)
 
 
 class PreferencesMiddleware:

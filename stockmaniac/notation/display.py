@@ -8,12 +8,13 @@ this module, a NumberField or pages.charts hides it with no code of its own.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from babel.dates import format_date
+from babel.dates import format_date, format_skeleton
+from django.utils import timezone
 from django.utils.translation import to_locale
 
 from stockmaniac.accounting.money import exact
@@ -99,6 +100,14 @@ def day(when: date | None, pattern: str = "d MMM y") -> str:
     return NOT_KNOWN if when is None else _day(when, pattern, _active.get().language)
 
 
+def moment(at: datetime | None) -> str:
+    """A day and a time, in the viewer's time zone."""
+    if at is None:
+        return NOT_KNOWN
+    local = timezone.localtime(at)
+    return f"{day(local.date())}, {local:%H:%M}"
+
+
 def direction(number: Decimal | float | None, threshold: float = 0.005) -> str:
     """The class for a gain or a loss; none for what shows as zero or is unknown."""
     value = 0.0 if number is None else float(number)
@@ -107,4 +116,9 @@ def direction(number: Decimal | float | None, threshold: float = 0.005) -> str:
 
 @lru_cache(maxsize=4096)
 def _day(when: date, pattern: str, language: str) -> str:
-    return format_date(when, pattern, to_locale(language))
+    locale = to_locale(language)
+    if language == "en" or " " not in pattern:
+        return format_date(when, pattern, locale)
+    # The same parts, in that language's order and with its marks.
+    midnight = datetime.combine(when, time.min)
+    return format_skeleton(pattern.replace(" ", ""), midnight, locale=locale)

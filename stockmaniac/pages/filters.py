@@ -9,7 +9,7 @@ from stockmaniac.notation.numbers import ratio_text
 
 register = Library()
 
-for name in ("money", "quantity", "price", "percent", "day", "direction"):
+for name in ("money", "quantity", "price", "percent", "day", "moment", "direction"):
     register.filter(name, getattr(display, name))
 register.filter("ratio", ratio_text)
 

@@ -26,7 +26,9 @@ from stockmaniac.registry.discovery import blaming
 
 P = TypeVar("P", bound=Plugin)
 
-RESERVED_NAMES = frozenset({"account", "acl", "healthz", "login", "logout", "setup", "static"})
+RESERVED_NAMES = frozenset(
+    {"account", "acl", "healthz", "login", "logout", "search", "setup", "static"}
+)
 
 
 @dataclass

@@ -11,7 +11,9 @@ from django.db import DatabaseError
 from stockmaniac import __version__
 from stockmaniac.registry.contract import BrokenPluginError
 
-_WITHOUT_DATA = frozenset({"check", "makemessages", "makemigrations", "migrate", "showmigrations"})
+_WITHOUT_DATA = frozenset(
+    {"check", "makemessages", "makemigrations", "migrate", "showmigrations", "update_translations"}
+)
 
 
 def main() -> None:

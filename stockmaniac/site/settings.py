@@ -12,6 +12,7 @@ from django.contrib.messages import constants as messages
 
 from stockmaniac.registry.discovery import find_apps
 from stockmaniac.site.addresses import LOOPBACK, public_url, web_address
+from stockmaniac.site.catalogs import compile_stale
 from stockmaniac.site.data_folder import secret_key
 from stockmaniac.site.logs import logging_configuration
 
@@ -38,7 +39,7 @@ ECB_URL = env.str("STOCKMANIAC_ECB_URL", "https://www.ecb.europa.eu/stats/eurofx
 HEADLINES_URL = env.str(
     "STOCKMANIAC_HEADLINES_URL", "https://feeds.finance.yahoo.com/rss/2.0/headline"
 )
-THEMES_DIR = _resources / "themes"
+THEME_FOLDERS = [each for each in (_resources / "themes", DATA_DIR / "themes") if each.is_dir()]
 
 DEBUG = False
 SECRET_KEY = secret_key(DATA_DIR)
@@ -207,12 +208,14 @@ MESSAGE_TAGS = {
     messages.ERROR: "error",
 }
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [("themes", THEMES_DIR)]
+STATICFILES_DIRS = [("themes", folder) for folder in THEME_FOLDERS]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("fr", "Français"), ("es", "Español")]
 LOCALE_PATHS = [_resources / "locale"]
+if _resources != _package:
+    compile_stale(LOCALE_PATHS[0])
 TIME_ZONE = "UTC"
 
 LOGGING = logging_configuration(

@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from stockmaniac.pages import errors, main
+from stockmaniac.pages import errors, main, searching
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.site.health import healthz
 
 urlpatterns = [
     path("", main.main_page, name="main"),
+    path("search/", searching.search_page, name="search"),
     path("healthz", healthz, name="healthz"),
     path("", include("stockmaniac.accounts.urls")),
     *catalog.urlpatterns(),

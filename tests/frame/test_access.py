@@ -119,7 +119,7 @@ def test_the_first_admin_link_works_once_and_guesses_from_the_browser(
         "password"
     ]
     assert (
-        "Your first portfolio"
+        'id="portfolio_form"'
         in send(page, "item_login", password=PASSWORD, time_zone="Europe/Zurich").follow().text
     )
     user = User.objects.get(is_admin=True)

@@ -1,0 +1,37 @@
+"""Finds the source's translatable strings. Django's own command would need GNU gettext."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import DEFAULT_KEYWORDS, extract
+from django.utils.translation import templatize
+
+_FOLDERS = ("stockmaniac", "plugins", "templates")
+_KEYWORDS = DEFAULT_KEYWORDS | {
+    f"{name}_lazy": DEFAULT_KEYWORDS[name]
+    for name in ("gettext", "ngettext", "pgettext", "npgettext")
+}
+
+
+def source_strings(checkout: Path) -> Catalog:
+    """Each string once, with the files that have it."""
+    strings = Catalog(project="StockManiac", fuzzy=False)
+    for path in _sources(checkout):
+        code = path.read_text("utf-8")
+        if path.suffix == ".html":
+            # Its lines keep their indentation, which is no Python.
+            code = "\n".join(line.strip() for line in templatize(code).splitlines())
+        for _line, text, _comments, context in extract("python", BytesIO(code.encode()), _KEYWORDS):
+            strings.add(
+                text, locations=[(path.relative_to(checkout).as_posix(), 0)], context=context
+            )
+    return strings
+
+
+def _sources(checkout: Path) -> Iterator[Path]:
+    for folder in _FOLDERS:
+        for path in sorted((checkout / folder).rglob("*")):
+            if path.suffix in {".py", ".html"} and "migrations" not in path.parts:
+                yield path
