@@ -151,6 +151,15 @@ def test_a_skipped_dividend_stays_away(app, book, report):
     has(book.performance(), dividends="0.00")
 
 
+@pytest.mark.parametrize("button", ["book", "skip"])
+def test_undoing_either_click_proposes_it_again(app, book, report, button):
+    book.enter(BUY)
+    report({MARCH: 0.5})
+    press(app, button)
+    app.get(f"/history/{book.user.changesets.latest('pk').pk}/").forms["undo"].submit()
+    assert len(proposed(app)) == 1
+
+
 def test_the_brokers_own_row_replaces_a_booked_proposal(app, book, report):
     book.enter(BUY)
     report({MARCH: 0.5, JUNE: 0.6})
