@@ -77,33 +77,23 @@ class AccessMiddleware:
 
 
 @contextmanager
-def writing_for(chosen: Preferences, *, hides_amounts: bool = False) -> Iterator[None]:
+def writing_for(
+    chosen: Preferences, *, hides_amounts: bool = False, language: str = ""
+) -> Iterator[None]:
     """Use someone's language, time zone and number format for a while."""
-    numbers = NUMBER_FORMATS[chosen[NUMBER_FORMAT]]
+    numbers, language = NUMBER_FORMATS[chosen[NUMBER_FORMAT]], language or chosen[LANGUAGE]
     with (
-        translation.override(
-            chosen[LANGUAGE]
-            if request.user.is_authenticated
-            else _browsers_language(request, chosen)
-        ),
+        translation.override(language),
         timezone.override(chosen[TIME_ZONE]),
-        display.using(
-            display.Notation(
-                numbers,
-                chosen[LANGUAGE]
-                if request.user.is_authenticated
-                else _browsers_language(request, chosen),
-                hides_amounts,
-            )
-        ),
+        display.using(display.Notation(numbers, language, hides_amounts)),
     ):
         yield
 
 
-def _browsers_language(request: HttpRequest, defaults: Preferences) -> str:
-    """For someone who has not signed in; without a wish, the installation's."""
-    if "Accept-Language" not in request.headers:
-        return defaults[LANGUAGE]
+def _visitors_language(request: HttpRequest) -> str:
+    """The browser's, for someone who has not signed in."""
+    if request.user.is_authenticated or "Accept-Language" not in request.headers:
+        return ""
     return translation.get_language_from_request(request)
 
 
@@ -116,5 +106,9 @@ class PreferencesMiddleware:
     def __call__(self, request: Request) -> HttpResponse:
         chosen = request.user.preferences if request.user.is_authenticated else Preferences()
         request.preferences = chosen
-        with writing_for(chosen, hides_amounts=PRIVACY_COOKIE in request.COOKIES):
+        with writing_for(
+            chosen,
+            hides_amounts=PRIVACY_COOKIE in request.COOKIES,
+            language=_visitors_language(request),
+        ):
             return self.get_response(request)
