@@ -1,28 +1,44 @@
 """Enter a statement into a book: all of it or nothing, and only what is new."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
-from typing import NamedTuple
+from pathlib import PurePath
 
 from django.core.exceptions import ValidationError
 from django.db import transaction as database
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.records import Replay
-from stockmaniac.importing.fingerprints import Fingerprints
+from stockmaniac.documents.limits import RefusedError
+from stockmaniac.documents.storing import store
+from stockmaniac.importing import openings
+from stockmaniac.importing.arriving import Arrival
+from stockmaniac.importing.choices import Choices
+from stockmaniac.importing.duplicates import hold_back_duplicates
+from stockmaniac.importing.files import File
+from stockmaniac.importing.outcome import (
+    Line,
+    Opening,
+    Outcome,
+    Progress,
+    Status,
+    having_status,
+)
 from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
-from stockmaniac.importing.reconciling import Claim, Difference, differences
+from stockmaniac.importing.recognising import placed_rows
+from stockmaniac.importing.reconciling import Claim, differences
+from stockmaniac.importing.remembering import remember_layouts
 from stockmaniac.importing.share_changes import settle
 from stockmaniac.importing.statement import PriceRows, ShareChange, Statement, TransactionRow
-from stockmaniac.ledger import rules
-from stockmaniac.ledger.attention import Concern, concerns
+from stockmaniac.importing.transfers import join_deliveries
+from stockmaniac.ledger.attention import concerns
 from stockmaniac.ledger.cache import replay_as_stored
 from stockmaniac.ledger.merging import prices_for_successor
-from stockmaniac.ledger.models import Portfolio, Security, Transaction
+from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.proposals import replace_accepted
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
@@ -38,27 +54,7 @@ _COLUMN_NAMES = {
 }
 
 
-@dataclass
-class Outcome:
-    """What an import did, or in a dry run would do."""
-
-    added: int = 0
-    already_there: int = 0
-    deleted_earlier: int = 0
-    prices: int = 0
-    rates: int = 0
-    portfolios: list[Portfolio] = field(default_factory=list)
-    securities: list[Security] = field(default_factory=list)
-    skipped: list[Problem] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    concerns: list[Concern] = field(default_factory=list)
-    formats: dict[str, str] = field(default_factory=dict)
-    claims: list[Claim] = field(default_factory=list)
-    """The positions and balances that the files state."""
-    differences: list[Difference] = field(default_factory=list)
-
-
-def book_statement(
+def book_statement(  # noqa: PLR0913 - all but three are options
     scope: Scope,
     statement: Statement,
     description: str,
@@ -66,49 +62,127 @@ def book_statement(
     portfolio: str = "",
     skip_unknown: bool = False,
     dry_run: bool = False,
+    choices: Choices = Choices(),  # noqa: B008 - frozen
+    token: str = "",
+    progress: Progress = lambda _done: None,
 ) -> Outcome:
     """`portfolio` takes the rows that name none, or all of a file that names only one."""
     with database.atomic() if dry_run else nullcontext():
-        with editing(scope, "import", description) as edit:
-            outcome = _Booking(edit, statement, portfolio).run()
+        with editing(scope, "import", description, token=token) as edit:
+            booking = _Booking(edit, statement, portfolio, choices, progress)
+            outcome = booking.run()
             if outcome.skipped and not skip_unknown:
                 raise RowsRefusedError(outcome.skipped)
-        ledger = Ledger(scope)
+        progress(0.9)
+        outcome.ledger = ledger = Ledger(scope)
         outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
         outcome.differences = differences(
-            ledger.records.replay, outcome.claims, ledger.securities.values()
+            ledger.records.replay, outcome.claims, ledger.securities.values(), booking.typed
         )
         if dry_run:
             database.set_rollback(True)
+            # An export may have changed the settings, which the user object keeps.
+            vars(scope.owner).pop("preferences", None)
+            return outcome
+    outcome.changeset = edit.changeset and edit.changeset.pk
+    sequels = [sequel for arrival in booking.arrivals for sequel in arrival.incoming.sequels]
+    if outcome.added and "documents" in scope.viewer.permitted:
+        sequels += [partial(_keep, scope, file) for file in statement.originals]
+    for sequel in sequels:
+        try:
+            sequel()
+        except RefusedError as refusal:
+            outcome.unstored.append(str(refusal))
     return outcome
 
 
-class _New(NamedTuple):
-    row: TransactionRow
-    transaction: Transaction
+def _keep(scope: Scope, file: File) -> None:
+    """It is assigned to no portfolio, whose guests could then read about other accounts."""
+    store(scope, PurePath(file.name).name, io.BytesIO(file.content), description=_("Imported"))
 
 
 class _Booking:
-    def __init__(self, edit: Edit, statement: Statement, portfolio: str) -> None:
-        self.edit = edit
-        self.statement = statement
-        self.placing = Placing(edit, statement, portfolio)
+    def __init__(
+        self, edit: Edit, statement: Statement, portfolio: str, choices: Choices, progress: Progress
+    ) -> None:
+        self.edit, self.statement, self.choices, self.progress = edit, statement, choices, progress
+        self.placing = Placing(edit, statement, portfolio, choices)
         self.names = self.placing.names
         self.outcome = Outcome(skipped=list(statement.problems), formats=statement.formats)
+        self.arrivals = [Arrival(each, edit, self.placing, self._row) for each in statement.exports]
+        self.typed: list[Claim] = []
 
     def run(self) -> Outcome:
+        outcome = self.outcome
+        self._describe_records()
+        outcome.lines = list(
+            placed_rows(self.placing, self.statement, self.choices, self._row, self.progress)
+        )
+        for arrival in self.arrivals:
+            arrival.recognise(outcome.lines)
+        self.names.remarks += hold_back_duplicates(
+            self.edit.scope, outcome.lines, self.choices.not_duplicates
+        )
+        new = having_status(outcome.lines, Status.NEW)
+        self._replace_proposals(new)
+        if self.arrivals:  # whose deliveries the user has had before them, and left as they are
+            self._add_transactions(new)
+        else:
+            outcome.transfers, rest = join_deliveries(self.edit, new, self.choices.transfers)
+            self.names.remarks += openings.outdated(self.edit.scope, [n.transaction for n in new])
+            self._add_transactions(rest)
+        self.progress(0.6)
+        self._add_claims()
+        self._open_balances()
+        self._add_the_rest()
+        self.names.remember()
+        self.placing.accounts.remember()
+        remember_layouts(self.edit.scope.owner, self.statement)
+        outcome.portfolios, outcome.securities = (
+            self.names.new_portfolios,
+            self.names.new_securities,
+        )
+        outcome.accounts = {name: each for (_f, name), each in self.placing.accounts.placed.items()}
+        outcome.matches = self.names.matches
+        outcome.remarks = self.statement.remarks + self.names.remarks
+        return outcome
+
+    def _describe_records(self) -> None:
+        for arrival in self.arrivals:
+            arrival.prepare()
         for source, name, values in self.statement.portfolios:
             with self._row(source):
-                self.names.update(self.placing.named_portfolio(name, **values), values)
+                named = self.choices.accounts.get(name, name)
+                self.names.update(self.placing.named_portfolio(named, **values), values)
         for source, identity, values in self.statement.securities:
             with self._row(source):
                 if not self.names.former(identity):
                     self.names.update(self.placing.security(identity, **values), values)
-        new = self._new_transactions()
-        self._replace_proposals(new)
-        self._add_transactions(new)
-        self._add_claims()
-        for prices in self.statement.prices:
+
+    def _open_balances(self) -> None:
+        for stated in self.choices.holdings:
+            with self._row(stated.source):
+                self.typed.append(self.placing.typed_claim(stated))
+        claims = [claim for claim in self.outcome.claims if not claim.stated.is_binding]
+        with_cash = {each for each in self.placing.accounts.placed.values() if each.tracks_cash}
+        if not (claims or self.typed or (with_cash and self.outcome.added and not self.arrivals)):
+            return
+        book, accepts = self._replay(), self.choices.opens_balances
+        unmet = differences(book, claims, self.edit.scope.securities(), self.typed)
+        self.outcome.openings = [
+            Opening(opening, claim.stated.is_opening or accepts)
+            for claim, opening in openings.for_claims(book, [each.claim for each in unmet])
+        ] + [
+            Opening(deposit, accepts)
+            for deposit in openings.for_overdrafts(book, with_cash, [*claims, *self.typed])
+        ]
+        for opening in (each.transaction for each in self.outcome.openings if each.is_booked):
+            with self._row(Source(opening.note)):
+                self._write([opening])
+
+    def _add_the_rest(self) -> None:
+        for count, prices in enumerate(self.statement.prices):
+            self.progress(0.6 + 0.2 * count / len(self.statement.prices))
             with self._row(prices.source):
                 self._add_prices(prices)
         for source, base, quote, series in self.statement.rates:
@@ -117,42 +191,19 @@ class _Booking:
         for source, book in self.statement.additions:
             with self._row(source), database.atomic():
                 self.names.remarks += filter(None, [book(self.edit, self.names)])
-        self.outcome.portfolios = self.names.new_portfolios
-        self.outcome.securities = self.names.new_securities
-        self.outcome.remarks = self.statement.remarks + self.names.remarks
-        return self.outcome
+        for arrival in self.arrivals:
+            arrival.finish(self.outcome)
 
-    def _new_transactions(self) -> list[_New]:
-        imported = Transaction.objects.filter(owner=self.edit.scope.owner).exclude(fingerprint="")
-        is_deleted = dict(imported.values_list("fingerprint", "deleted"))
-        fingerprints, new = Fingerprints(self.names.former_ids()), []
-        for row in self.statement.transactions:
-            with self._row(row.source):
-                if not self.placing.applies(row):
-                    continue
-                transaction = self.placing.transaction(row)
-                fingerprint = fingerprints.of(transaction, row, is_deleted)
-                if transaction.kind == Kind.SPLIT:
-                    transaction.portfolio_id = None
-                rules.check(transaction)
-                if fingerprint not in is_deleted:
-                    transaction.fingerprint, is_deleted[fingerprint] = fingerprint, False
-                    new.append(_New(row, transaction))
-                elif is_deleted[fingerprint]:
-                    self.outcome.deleted_earlier += 1
-                else:
-                    self.outcome.already_there += 1
-        return new
-
-    def _replace_proposals(self, new: list[_New]) -> None:
+    def _replace_proposals(self, new: list[Line]) -> None:
         if count := replace_accepted(self.edit, [each.transaction for each in new]):
             text = _("Imported rows took the place of those booked from proposals: %d.")
             self.names.remarks.append(text % count)
 
-    def _add_transactions(self, new: list[_New]) -> None:
+    def _add_transactions(self, new: list[Line]) -> None:
         # A change of shares is settled by what the book holds just before it.
         waiting = []
-        for row, transaction in sorted(new, key=lambda each: each.transaction.day):
+        for line in sorted(new, key=lambda each: each.transaction.day):
+            row, transaction = line.row, line.transaction
             if row.change is None:
                 waiting.append(transaction)
                 continue

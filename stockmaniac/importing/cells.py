@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Days, Floats
 from stockmaniac.importing.dates import DateOrder, is_day_first_by_custom, parse_day
-from stockmaniac.importing.problems import Problem, UnreadableFileError
+from stockmaniac.importing.problems import AmbiguousError, Problem
 from stockmaniac.importing.sheets import SpreadsheetNumber
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import COMMA, POINT, NumberFormat
@@ -146,9 +146,7 @@ class Cells:
         # Commas between the cells, and none in them: the plain CSV that programs write.
         if self.table.separator == "," and not any("," in text for text in evidence.open):
             return POINT
-        self._refuse_if_open(
-            name, evidence.open, _("Say which with --decimal-mark point or comma.")
-        )
+        self._refuse_if_open(name, evidence.open, "numbers")
         return POINT
 
     def _date_order(self, name: str) -> DateOrder:
@@ -158,17 +156,22 @@ class Cells:
         if not is_day_first_by_custom(evidence.open):
             if self._usual.dates:
                 return self._usual.dates
-            self._refuse_if_open(name, evidence.open, _("Say which with --date-order dmy or mdy."))
+            self._refuse_if_open(name, evidence.open, "dates")
         return DateOrder.DAY_FIRST
 
-    def _refuse_if_open(self, name: str, texts: Collection[str], remedy: str) -> None:
+    def _refuse_if_open(self, name: str, texts: Collection[str], about: str) -> None:
         for row, cell in enumerate(self.table.column(name) if texts else ()):
             if cell in texts:
                 cause = _(
                     "%(column)s “%(cell)s” is ambiguous: it can be read in two ways. %(remedy)s"
                 )
+                remedy = (
+                    _("Say which with --decimal-mark point or comma.")
+                    if about == "numbers"
+                    else _("Say which with --date-order dmy or mdy.")
+                )
                 cause %= {"column": name, "cell": cell, "remedy": remedy}
-                raise UnreadableFileError(self.table.file, cause, self.table.lines[row])
+                raise AmbiguousError(self.table.source(row), cause, about, cell)
 
     def _plain_floats(self, cells: list[str]) -> Floats | None:
         """Through `float` where that reads the column rightly, which is twenty times faster."""

@@ -1,6 +1,7 @@
 """Match the names in a statement to the user's portfolios and securities, creating what is new."""
 
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 from stdnum import isin
 
 from stockmaniac.accounts.account_settings import COST_METHOD
+from stockmaniac.importing.models import SecurityRule
 from stockmaniac.importing.statement import Identity
 from stockmaniac.ledger.models import FormerSecurity, Portfolio, Security
 from stockmaniac.ledger.securities import free_symbol
@@ -26,7 +28,7 @@ def name_key(name: str) -> str:
 class Names:
     """The book's portfolios and securities, by what files call them."""
 
-    def __init__(self, edit: Edit) -> None:
+    def __init__(self, edit: Edit, corrections: Mapping[str, int]) -> None:
         self._edit = edit
         self._portfolios = {name_key(each.name): each for each in edit.scope.portfolios()}
         self._by_symbol: dict[str, Security] = {}
@@ -41,6 +43,29 @@ class Names:
         # A merge that was undone has brought its security back.
         formers = FormerSecurity.objects.filter(security__owner=edit.scope.owner)
         self._formers = [former for former in formers if former.pk not in self._securities]
+        rules = SecurityRule.objects.filter(owner=edit.scope.owner)
+        remembered = dict(rules.values_list("key", "security"))
+        self._corrected = {
+            key: self._securities.get(pk) for key, pk in (remembered | dict(corrections)).items()
+        }
+        self._corrections = corrections
+        self._pinned: dict[Identity, Security] = {}
+        self.matches: dict[Identity, Security] = {}
+
+    def has_portfolio(self, name: str) -> bool:
+        return name_key(name) in self._portfolios
+
+    def pin(self, security: Security, *identities: Identity) -> None:
+        """Settle what exactly these stand for, in this import."""
+        self._pinned |= dict.fromkeys(identities, security)
+
+    def remember(self) -> None:
+        """Keep the user's corrections for later imports."""
+        for key in self._corrections:
+            if security := self._corrected[key]:
+                SecurityRule.objects.update_or_create(
+                    owner=self._edit.scope.owner, key=key, defaults={"security": security}
+                )
 
     def portfolio(self, name: str, **defaults: Any) -> Portfolio:
         """The portfolio of this name. The defaults are for one that is new."""
@@ -55,11 +80,10 @@ class Names:
 
     def security(self, identity: Identity, **defaults: Any) -> Security:
         """The security of this symbol or ISIN. The defaults are for one that is new."""
-        security = self.find(identity)
-        if security is None:
-            return self._create(identity, defaults)
-        if identity.isin and not security.isin:
+        security = self.find(identity) or self.create(identity, defaults)
+        if identity.isin and not security.isin and identity not in self._pinned:
             self.update(security, {"isin": identity.isin})
+        self.matches[identity] = security
         return security
 
     def update(self, record: Portfolio | Security, values: dict[str, Any]) -> None:
@@ -100,6 +124,10 @@ class Names:
             self.update(new, {"symbol": symbol})
 
     def find(self, identity: Identity) -> Security | None:
+        if identity in self._pinned:
+            return self._pinned[identity]
+        if identity.key in self._corrected:
+            return self._corrected[identity.key]
         if former := self.former(identity):
             return self._securities[former.security_id]
         if not identity.symbol and not identity.isin:
@@ -111,7 +139,7 @@ class Names:
         by_isin = self._by_isin.get(identity.isin or identity.symbol.upper())
         return by_isin or (by_symbol if by_symbol and not by_symbol.isin else None)
 
-    def _create(self, identity: Identity, defaults: dict[str, Any]) -> Security:
+    def create(self, identity: Identity, defaults: dict[str, Any]) -> Security:
         if not identity:
             raise ValidationError(_("The symbol is missing."))
         if not defaults.get("currency"):
@@ -127,6 +155,8 @@ class Names:
         self._edit.save(security)
         self._index(security)
         self.new_securities.append(security)
+        if identity.key in self._corrected:
+            self._corrected[identity.key] = security
         if identity.isin and not isin.is_valid(identity.isin):
             self.remarks.append(_("The check digit of the ISIN %s is wrong.") % identity.isin)
         return security

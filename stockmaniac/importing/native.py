@@ -16,6 +16,7 @@ from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import DASHES, NOTHING, Cells, Conventions, parse_number
 from stockmaniac.importing.dates import parse_time
 from stockmaniac.importing.files import File
+from stockmaniac.importing.formulas import unescaped
 from stockmaniac.importing.problems import Source, UnreadableFileError
 from stockmaniac.importing.sheets import SpreadsheetNumber, heading
 from stockmaniac.importing.statement import (
@@ -32,9 +33,10 @@ from stockmaniac.importing.tables import Table, read_tables
 from stockmaniac.notation.currencies import currency_code
 from stockmaniac.notation.numbers import POINT
 
+NATIVE = "StockManiac"
 _AMOUNTS = ("price", "amount", "fee", "tax", "settled")
 _NUMBERS = ("quantity", *_AMOUNTS, "multiplier", "close", "rate")
-_TRANSACTION_COLUMNS = (
+TRANSACTION_COLUMNS = (
     *("date", "type", "portfolio", "symbol", "isin", "quantity", *_AMOUNTS, "currency"),
     *("settled_currency", "to_portfolio", "to_symbol", "cost_share", "acquired", "time", "lots"),
     *("restated", "note", "id"),
@@ -52,15 +54,26 @@ _NO = dict.fromkeys(("no", "n", "false", "0", "off", "falsch", "nein", "faux", "
 def read_native(file: File, said: Conventions, statement: Statement) -> bool:
     tables = read_tables(file, lambda headings: _layout(headings) is not None)
     for table in tables:
-        layout = _layout([name for name in table.columns if not name.startswith("#")])
-        assert layout  # noqa: S101 - the table was chosen by it
-        _note_unknown_columns(table, layout, statement)
-        cells = Cells(table, said, _NUMBERS, ("date", "acquired"))
-        layout.read(cells, statement)
-        statement.problems += [*table.problems, *cells.bad_rows.values()]
-        statement.pass_over(table.file, table.asides, _("totals or comments"))
-        statement.formats[file.name] = "StockManiac"
+        read_native_table(table, said, statement)
+        statement.formats[file.name] = NATIVE
     return bool(tables)
+
+
+def native_headings(file: File) -> set[str]:
+    """Those of its first native table; none if it has none."""
+    heads = (names for sheet in file.sheets for _line, names in sheet.head)
+    return set(filter(None, next(filter(_layout, heads), ())))
+
+
+def read_native_table(table: Table, said: Conventions, statement: Statement) -> None:
+    layout = _layout([name for name in table.columns if not name.startswith("#")])
+    if layout is None:
+        raise UnreadableFileError(table.file, _("Its headings are not those of a native table."))
+    _note_unknown_columns(table, layout, statement)
+    cells = Cells(table, said, _NUMBERS, ("date", "acquired"))
+    layout.read(cells, statement)
+    statement.problems += [*table.problems, *cells.bad_rows.values()]
+    statement.pass_over(table.file, table.asides, _("totals or comments"))
 
 
 def _read_portfolios(cells: Cells, statement: Statement) -> None:
@@ -73,14 +86,14 @@ def _read_portfolios(cells: Cells, statement: Statement) -> None:
         ],
         "tax_sheltered": cells.read("tax_sheltered", _flag, _("yes or no")),
     }
-    names = cells.table.column("name")
+    names = _texts(cells.table, "name")
     for row, values in _good_rows(cells, columns):
         statement.portfolios.append(PortfolioRow(cells.table.source(row), names[row], values))
 
 
 def _read_securities(cells: Cells, statement: Statement) -> None:
     columns: dict[str, Sequence[Any]] = {
-        "name": cells.table.column("name"),
+        "name": _texts(cells.table, "name"),
         "currency": _currencies(cells, "currency"),
         "multiplier": cells.numbers("multiplier"),
     }
@@ -93,7 +106,7 @@ def _read_prices(cells: Cells, statement: Statement) -> None:
     keys = [cells.table.columns.get(name, ()) for name in ("symbol", "isin", "restated")]
     restated = dict(zip(keys[2], _restated(cells), strict=True)) if any(keys[2]) else {}
     for source, (symbol, isin, counted), series in _series(cells, "close", keys, statement):
-        identity = Identity(symbol, isin.upper())
+        identity = Identity(unescaped(symbol), isin.upper())
         statement.prices.append(PriceRows(source, identity, series, restated.get(counted)))
 
 
@@ -116,12 +129,14 @@ def _read_transactions(cells: Cells, statement: Statement) -> None:
         "settled_currency": _currencies(cells, "settled_currency"),
         "acquired": cells.days("acquired"),
         "restated": _restated(cells),
-        "note": table.column("note"),
+        "note": _texts(table, "note"),
         "cost_share": _shares(cells, "cost_share"),
         "lots": ["" if text in NOTHING else text for text in table.column("lots")],
     }
-    successors = [Identity("" if text in DASHES else text) for text in table.column("to_symbol")]
-    portfolios, receivers, references = map(table.column, ("portfolio", "to_portfolio", "id"))
+    successors = [Identity(_symbol(text)) for text in table.column("to_symbol")]
+    portfolios, receivers, references = (
+        _texts(table, name) for name in ("portfolio", "to_portfolio", "id")
+    )
     identities = _identities(table)
     statement.transactions += oldest_first(
         [
@@ -236,9 +251,17 @@ def _needed(cells: Cells, name: str, values: list[Any]) -> list[Any]:
     return values
 
 
+def _texts(table: Table, name: str) -> list[str]:
+    return list(map(unescaped, table.column(name)))
+
+
+def _symbol(text: str) -> str:
+    return "" if text in DASHES else unescaped(text)
+
+
 def _identities(table: Table) -> list[Identity]:
     return [
-        Identity("" if symbol in DASHES else symbol, "" if isin in NOTHING else isin.upper())
+        Identity(_symbol(symbol), "" if isin in NOTHING else isin.upper())
         for symbol, isin in zip(table.column("symbol"), table.column("isin"), strict=True)
     ]
 
@@ -261,7 +284,7 @@ class _Layout(NamedTuple):
 
 
 _LAYOUTS = (
-    _Layout({"date", "type"}, _TRANSACTION_COLUMNS, _read_transactions),
+    _Layout({"date", "type"}, TRANSACTION_COLUMNS, _read_transactions),
     _Layout({"date", "base", "quote", "rate"}, (), _read_rates),
     _Layout({"date", "symbol", "close"}, ("isin", "restated"), _read_prices),
     _Layout({"date", "isin", "close"}, ("restated",), _read_prices),
@@ -295,6 +318,4 @@ def _note_unknown_columns(table: Table, layout: _Layout, statement: Statement) -
                 "There is a column “%(name)s”. If it is “%(meant)s”, rename it; if not, remove it."
             )
             raise UnreadableFileError(table.file, cause % {"name": name, "meant": meant})
-    if unknown:
-        remark = _("%(file)s: these columns were not read: %(names)s.")
-        statement.remarks.append(remark % {"file": table.file, "names": ", ".join(unknown)})
+    statement.leave_unread(table.file, unknown)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import tidy
+from stockmaniac.importing.accounts import Accounts
+from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.matching import Names, name_key
 from stockmaniac.importing.problems import Source
 from stockmaniac.importing.reconciling import Claim
@@ -18,20 +18,21 @@ from stockmaniac.ledger.writing import Edit
 class Placing:
     """`chosen` takes the rows that name no portfolio, or all of a file that names only one."""
 
-    def __init__(self, edit: Edit, statement: Statement, chosen: str) -> None:
-        self.names = Names(edit)
-        self._portfolios: dict[str, Portfolio] = {}
+    def __init__(self, edit: Edit, statement: Statement, chosen: str, choices: Choices) -> None:
+        self.owner = edit.scope.owner
+        self.names = Names(edit, choices.securities)
+        self.accounts = Accounts(edit.scope.owner, statement, self.names, chosen, choices.accounts)
         self._base_currency = edit.scope.owner.base_currency
-        self._chosen, self._default = chosen, chosen or _("Imported")
-        self._accounts = _accounts_by_file(statement)
         self._terms = _terms_by_name(statement)
         self._with_cash = self._portfolios_with_cash(statement)
+        self._with_cash |= {name_key(s.portfolio) for s in choices.holdings if not s.security}
 
-    def portfolio(self, source: Source, account: str) -> Portfolio:
-        name = self._portfolio_name(source, account)
-        if name not in self._portfolios:
-            self._portfolios[name] = self.named_portfolio(name)
-        return self._portfolios[name]
+    def portfolio(self, source: Source, account: str, **values: Any) -> Portfolio:
+        """The values are for one that is new."""
+        if (source.file, account) not in self.accounts.placed:
+            portfolio = self.named_portfolio(self.accounts.target(source, account), **values)
+            self.accounts.placed[source.file, account] = portfolio
+        return self.accounts.placed[source.file, account]
 
     def named_portfolio(self, name: str, **values: Any) -> Portfolio:
         defaults = {"tracks_cash": name_key(name) in self._with_cash} | values
@@ -54,7 +55,7 @@ class Placing:
         if row.portfolio or not is_split:
             transaction.portfolio_id = self.portfolio(row.source, row.portfolio).pk
         if row.to_portfolio:
-            transaction.to_portfolio_id = self.named_portfolio(row.to_portfolio).pk
+            transaction.to_portfolio_id = self.portfolio(row.source, row.to_portfolio).pk
         currency = self._base_currency
         if row.security:
             security = self.security(row.security)
@@ -73,38 +74,31 @@ class Placing:
         security = self.security(stated.security) if stated.security else None
         return Claim(stated, self.portfolio(stated.source, stated.portfolio), security)
 
-    def _portfolio_name(self, source: Source, account: str) -> str:
-        is_forced = self._chosen and len(self._accounts[source.file]) <= 1
-        return self._chosen if is_forced else account or self._default
+    def typed_claim(self, stated: Stated) -> Claim:
+        security = stated.security and self.names.find(stated.security)
+        if stated.security and not security:
+            security = self.security(
+                stated.security, currency=stated.currency or self._base_currency
+            )
+        return Claim(stated, self.named_portfolio(stated.portfolio), security or None)
 
     def _portfolios_with_cash(self, statement: Statement) -> set[str]:
         funded = [
-            row.to_portfolio or self._portfolio_name(row.source, row.portfolio)
+            self.accounts.target(row.source, row.to_portfolio or row.portfolio)
             for row in statement.transactions
             if (row.values["kind"] is Kind.DEPOSIT and not row.only_with_cash)
             or (row.to_portfolio and not row.security)
             or row.portfolio in statement.with_cash
         ]
         funded += [
-            self._portfolio_name(stated.source, stated.portfolio)
+            self.accounts.target(stated.source, stated.portfolio)
             for stated in statement.stated
-            if stated.is_binding and not stated.security
+            if (stated.is_binding or stated.is_opening) and not stated.security
         ]
         return set(map(name_key, set(funded)))
 
     def _terms_of(self, identity: Identity) -> dict[str, Any]:
         return next((self._terms[key] for key in _keys(identity) if key in self._terms), {})
-
-
-def _accounts_by_file(statement: Statement) -> dict[str, set[str]]:
-    named = {(row.source.file, row.portfolio) for row in statement.transactions}
-    named |= {(row.source.file, row.to_portfolio) for row in statement.transactions}
-    named |= {(stated.source.file, stated.portfolio) for stated in statement.stated}
-    accounts = defaultdict(set)
-    for file, name in named:
-        if name:
-            accounts[file].add(name_key(name))
-    return accounts
 
 
 def _terms_by_name(statement: Statement) -> dict[str, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """What can be wrong with a file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -21,6 +22,10 @@ class Source(NamedTuple):
         return _("%(file)s, line %(line)d") % {"file": self.file, "line": self.line}
 
 
+Guard = Callable[[Source], AbstractContextManager[None]]
+"""Makes a ValidationError a problem of that source."""
+
+
 class Problem(NamedTuple):
     """A row that cannot be booked, and why."""
 
@@ -36,6 +41,14 @@ class UnreadableFileError(ValidationError):
 
     def __init__(self, file: str, cause: str, line: int | None = None) -> None:
         super().__init__(str(Problem(Source(file, line), cause)))
+
+
+class AmbiguousError(UnreadableFileError):
+    """The file leaves a convention open: `about` is the field of `Conventions` that settles it."""
+
+    def __init__(self, source: Source, cause: str, about: str, example: str) -> None:
+        super().__init__(source.file, cause, source.line)
+        self.source, self.about, self.example = source, about, example
 
 
 class RowsRefusedError(ValidationError):

@@ -26,6 +26,10 @@ class Claim:
     portfolio: Portfolio
     security: Security | None
 
+    @property
+    def subject(self) -> tuple[Portfolio, Security | str]:
+        return self.portfolio, self.security or self.stated.currency
+
     def booked(self, book: Replay) -> Decimal:
         if self.security:
             return held(book, self.portfolio.pk, self.security.pk, self.stated.day)
@@ -89,10 +93,16 @@ def held(book: Replay, portfolio: int | None, security: int, day: date) -> Decim
 
 
 def differences(
-    book: Replay, claims: list[Claim], securities: Iterable[Security]
+    book: Replay, claims: list[Claim], securities: Iterable[Security], typed: Iterable[Claim] = ()
 ) -> list[Difference]:
-    """Where the book disagrees. A list of positions also says that there are no others."""
+    """Where the book disagrees. A list of positions also says that there are no others.
+
+    What the user has typed takes the place of what the files state.
+    """
     everything = [*claims, *_unlisted(claims, list(securities))]
+    said = {c.subject: c for c in typed}
+    everything = [c for c in everything if c.subject not in said]
+    everything += said.values()
     return [Difference(claim, claim.booked(book)) for claim in everything if claim.lacking(book)]
 
 
@@ -102,6 +112,7 @@ def _unlisted(claims: list[Claim], securities: list[Security]) -> Iterator[Claim
     }
     listed = {(claim.portfolio, claim.stated.day, claim.security) for claim in claims}
     for (portfolio, day), example in lists.items():
+        nothing = example.stated._replace(amount=ZERO, price=None, cost=None, currency="")
         for security in securities:
             if (portfolio, day, security) not in listed:
-                yield Claim(example.stated._replace(amount=ZERO, price=None), portfolio, security)
+                yield Claim(nothing, portfolio, security)

@@ -18,6 +18,8 @@ from stockmaniac.importing.problems import Problem, Source
 from stockmaniac.registry.hooks import Hook
 
 if TYPE_CHECKING:
+    from stockmaniac.importing.columns import Grid, Layout
+    from stockmaniac.importing.exports import Export
     from stockmaniac.importing.matching import Names
     from stockmaniac.ledger.writing import Edit
 
@@ -114,6 +116,10 @@ class Stated(NamedTuple):
     price: Decimal | None = None
     is_binding: bool = False
     """Then a delivery or payment makes up any difference."""
+    is_opening: bool = False
+    """Then an opening balance makes up what the book lacks, without asking."""
+    cost: Decimal | None = None
+    """Of one share."""
 
 
 class RateRows(NamedTuple):
@@ -153,6 +159,27 @@ class Statement:
     additions: list[Addition] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    layouts: list[tuple["Grid", "Layout"]] = field(default_factory=list)
+    """The tables of no known format, and how they were read."""
+    exports: list["Export"] = field(default_factory=list)
+    originals: list[File] = field(default_factory=list)
+    """The files that are worth keeping as documents."""
+
+    def format_of(self, file: str) -> str:
+        """Also of a sheet or an export's table, which is named like a file within a folder."""
+        while file and file not in self.formats:
+            file = file.rpartition("/")[0]
+        return self.formats.get(file, "")
+
+    def has_records_of(self, file: str) -> bool:
+        """Whether transactions or positions come from it, or from anything inside it."""
+        files = {row.source.file for rows in (self.transactions, self.stated) for row in rows}
+        return any(each == file or each.startswith(f"{file}/") for each in files)
+
+    def leave_unread(self, file: str, columns: Sequence[str]) -> None:
+        if columns:
+            remark = _("%(file)s: these columns were not read: %(names)s.")
+            self.remarks.append(remark % {"file": file, "names": ", ".join(columns)})
 
     def pass_over(self, file: str, lines: Sequence[int], reason: str) -> None:
         """Say which lines rightly book nothing, so that none is dropped in silence."""

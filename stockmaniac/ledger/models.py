@@ -139,6 +139,7 @@ class Transaction(Record):
     restated = models.DateField(null=True)  # see accounting.restating; null while undecided
     note = models.TextField(blank=True)
     fingerprint = models.CharField(max_length=32, blank=True)  # of the imported row; edits keep it
+    imported_from = models.CharField(max_length=60, blank=True)  # the file's format
     deleted = models.BooleanField(default=False)
 
     class Meta:

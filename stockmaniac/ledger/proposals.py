@@ -29,6 +29,14 @@ def mark(due: date, *identity: object) -> str:
     return f"{_PREFIX}{due}{blake2b(repr(identity).encode(), digest_size=10).hexdigest()}"
 
 
+def is_mark(text: str) -> bool:
+    return text.startswith(_PREFIX)
+
+
+def due_day(mark: str) -> date:
+    return date.fromisoformat(mark[1:11])
+
+
 def accepted(owner: User) -> QuerySet[Transaction]:
     return Transaction.objects.filter(owner=owner, deleted=False, fingerprint__startswith=_PREFIX)
 
@@ -51,7 +59,7 @@ def replace_accepted(edit: Edit, imported: Sequence[Transaction]) -> int:
 
 
 def _its_dividend(estimate: Transaction, rows: Sequence[Transaction]) -> Transaction | None:
-    ex_date = date.fromisoformat(estimate.fingerprint[1:11])
+    ex_date = due_day(estimate.fingerprint)
     near = [r for r in rows if EARLIEST_PAYMENT <= (r.day - ex_date).days <= LATEST_PAYMENT]
     if not near:
         return None

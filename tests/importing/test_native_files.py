@@ -121,7 +121,7 @@ def test_a_bad_row_is_named_by_line_and_nothing_is_kept(book, line, cause):
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\xff", "format is not known"),
         (b"when,what\n2024-01-01,buy", "format is not known"),
-        (b"symbol,quantity,price\nX,1,2", "format is not known"),
+        (b"symbol,price\nX,2", "format is not known"),
         (zipped(a=CLEAN)[:60], "damaged"),
         (zipped(a=zipped(b=zipped(c=CLEAN))), "zips deep"),
         (CLEAN.replace("fee", "fees").encode(), "If it is “fee”, rename it"),

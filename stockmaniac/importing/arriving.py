@@ -1,0 +1,141 @@
+"""Book what an export holds beyond its transactions. It only ever adds: what is there stays."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.db import transaction as database
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.restating import AS_TRADED
+from stockmaniac.importing.exports import DAMAGE, MISSHAPEN, PARTS, Export, book_mark
+from stockmaniac.importing.outcome import Line, Outcome, Status
+from stockmaniac.importing.parts import EXPORT_PARTS, GoneError, Incoming, Item, Part
+from stockmaniac.importing.placing import Placing
+from stockmaniac.importing.problems import Guard, Source
+from stockmaniac.importing.statement import Identity
+from stockmaniac.ledger import loading
+from stockmaniac.ledger.models import OwnRates, Security, Transaction
+from stockmaniac.ledger.writing import Edit
+from stockmaniac.market.listings import known_prices
+from stockmaniac.market.models import PublishedRates
+
+
+class Arrival:
+    def __init__(self, export: Export, edit: Edit, placing: Placing, guard: Guard) -> None:
+        self._export, self._edit, self._placing, self._guard = export, edit, placing, guard
+        self._names, scope = placing.names, edit.scope
+        is_own = export.book == book_mark(scope.owner)
+        is_first = not scope.transactions().exists()
+        self.incoming = Incoming(edit, export.enclosure, is_own, is_first)
+
+    def prepare(self) -> None:
+        """In their own book, portfolios and securities are known whatever they are called now."""
+        export, scope, ids = self._export, self._edit.scope, self.incoming.ids
+        portfolios = scope.portfolios().in_bulk() if self.incoming.is_own else {}
+        securities = scope.securities().in_bulk() if self.incoming.is_own else {}
+        for source, name, values in export.records.portfolios:
+            old = export.portfolio_ids.get(name, 0)
+            if old in portfolios:
+                self._placing.accounts.lead(name, portfolios[old].name)
+            with self._guard(source):
+                ids["portfolio"][old] = self._placing.portfolio(source, name, **values).pk
+        taken: set[Security] = set()
+        for source, identity, values in export.records.securities:
+            old = export.security_ids.get(identity.symbol, 0)
+            found = self._names.find(
+                Identity(securities[old].symbol) if old in securities else identity
+            )
+            with self._guard(source):
+                # Two that share an ISIN were kept apart, and stay so.
+                if found is None or (found in taken and not self._names.former(identity)):
+                    found = self._names.create(identity, values)
+                taken.add(found)
+                self._names.pin(found, identity, Identity(identity.symbol))
+                ids["security"][old] = found.pk
+
+    def recognise(self, lines: Iterable[Line]) -> None:
+        """In their own book, transactions are known by their ids, however they were edited."""
+        stored = Transaction.objects.filter(owner=self._edit.scope.owner)
+        is_deleted = dict(stored.exclude(portfolio__deleted=True).values_list("pk", "deleted"))
+        for old, line in self._own(lines) if self.incoming.is_own else ():
+            if old in is_deleted:
+                line.status = Status.DELETED if is_deleted[old] else Status.KNOWN
+                line.booked_as = old
+
+    def finish(self, outcome: Outcome) -> None:
+        for old, line in self._own(outcome.lines):
+            pk = line.transaction.pk or line.booked_as or (line.twin and line.twin.pk)
+            if pk and line.status is not Status.DELETED:
+                self.incoming.ids["transaction"][old] = pk
+        unread = dict(self._export.parts)
+        for part in EXPORT_PARTS.permitted(self.incoming.owner.permitted):
+            if items := unread.pop(part.name, None):
+                self._read(part, items)
+        if left := sorted(name for name, items in unread.items() if items):
+            text = _("These parts need a plugin that you do not have, and were not read: %s.")
+            self._names.remarks.append(text % ", ".join(left))
+        if not self.incoming.is_own:
+            with self._guard(Source(self._export.name)):
+                self._stand_in_for_the_market(outcome)
+
+    def _own(self, lines: Iterable[Line]) -> list[tuple[int, Line]]:
+        numbered = (
+            (line.row.reference.removeprefix(f"{self._export.book}:"), line)
+            for line in lines
+            if line.row.reference.startswith(f"{self._export.book}:")
+        )
+        return [(int(old), line) for old, line in numbered if old.isdecimal()]
+
+    def _read(self, part: Part, items: list[Item]) -> None:
+        counts = {"added": 0, "known": 0, "gone": 0}
+        for number, item in enumerate(items, 1):
+            with self._guard(Source(f"{self._export.name}/{PARTS}{part.name}.json", number + 1)):
+                counts[self._read_item(part, item)] += 1
+        text = _("%(part)s: %(added)d added, %(known)d already there.")
+        if counts["gone"]:
+            text += " " + _("Left out, since what they belong to is not in the book: %(gone)d.")
+        self._names.remarks.append(text % (counts | {"part": part.title}))
+
+    def _read_item(self, part: Part, item: Item) -> str:
+        try:
+            with database.atomic():
+                return "added" if part.read(self.incoming, item) else "known"
+        except GoneError:
+            return "gone"
+        except (*DAMAGE, *MISSHAPEN, IntegrityError, Http404):
+            raise ValidationError(_("This entry is damaged.")) from None
+
+    def _stand_in_for_the_market(self, outcome: Outcome) -> None:
+        """What this installation has not fetched becomes the user's own, so no figure changes."""
+        market, edit = self._export.market, self._edit
+        securities = edit.scope.securities().select_related("listing").in_bulk()
+        before = outcome.prices, outcome.rates, outcome.added
+        for row in market.transactions:
+            security = securities[self._names.security(row.security).pk]
+            split = Transaction(security=security, **row.values)
+            known = loading.load_splits(Security.objects.filter(pk=security.pk)).effective
+            if not any(each.is_near(split.day) for each in known.get(security.pk, ())):
+                edit.save(split)
+                outcome.added += 1
+        for prices in market.prices:
+            security, closes = securities[self._names.security(prices.security).pk], prices.series
+            there = [row.series for row in security.own_prices.all()]
+            for series in there + ([known_prices(security.listing)] if security.listing else []):
+                closes = closes[~series.has(closes.days)]
+            outcome.prices += edit.set_prices(security, closes, AS_TRADED)
+        for _source, base, quote, rates in market.rates:
+            pair = {"base__in": (base, quote), "quote__in": (base, quote)}
+            lacking = rates
+            for stored in (
+                *PublishedRates.objects.filter(currency=quote),
+                *OwnRates.objects.filter(owner=edit.scope.owner, **pair),
+            ):
+                lacking = lacking[~stored.series.has(lacking.days)]
+            outcome.rates += edit.set_rates(base, quote, lacking)
+        if before != (outcome.prices, outcome.rates, outcome.added):
+            text = _(
+                "Closes, splits and rates that were not fetched here yet are kept as your own."
+            )
+            self._names.remarks.append(text)

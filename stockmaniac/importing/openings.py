@@ -1,0 +1,74 @@
+"""What must have been there before a short history begins, given what is held at its end."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from stockmaniac.accounting.entries import Kind
+from stockmaniac.accounting.money import rounded
+from stockmaniac.accounting.records import Replay
+from stockmaniac.accounting.splits import ratio_between, scaled
+from stockmaniac.importing.reconciling import Claim
+from stockmaniac.ledger.models import Portfolio, Transaction
+from stockmaniac.ledger.scope import Scope
+
+ORIGIN = "opening balance"
+"""As `Transaction.imported_from`."""
+
+
+def for_claims(book: Replay, claims: Iterable[Claim]) -> Iterator[tuple[Claim, Transaction]]:
+    """The last claim about each position or balance counts. Too much in the book has no remedy."""
+    last = {claim.subject: claim for claim in sorted(claims, key=lambda claim: claim.stated.day)}
+    starts = _starts(book)
+    for claim in last.values():
+        if claim.lacking(book) <= 0 or (opening := claim.remedy(book)) is None:
+            continue
+        day = claim.stated.day
+        opening.day = min(starts.get(claim.portfolio.pk, day), day)
+        if claim.security and opening.quantity:
+            ratio = ratio_between(book.terms.splits.get(claim.security.pk, ()), opening.day, day)
+            opening.quantity = scaled(opening.quantity, 1 / ratio)
+            opening.price = claim.stated.cost and scaled(claim.stated.cost, ratio)
+        yield claim, _marked(opening)
+
+
+def for_overdrafts(
+    book: Replay, portfolios: Collection[Portfolio], claims: Sequence[Claim]
+) -> Iterator[Transaction]:
+    """Enough for cash that ends below zero never to have been there, where no balance is known."""
+    stated = {(c.portfolio.pk, c.stated.currency) for c in claims if not c.security}
+    by_id, starts = {each.pk: each for each in portfolios}, _starts(book)
+    for (pk, currency), account in book.accounts.items():
+        if pk in by_id and (pk, currency) not in stated and rounded(account.steps[-1].amount) < 0:
+            deposit = Transaction(kind=Kind.DEPOSIT, portfolio=by_id[pk], currency=currency)
+            deposit.day, deposit.amount = starts[pk], -min(step.amount for step in account.steps)
+            yield _marked(deposit)
+
+
+def outdated(scope: Scope, new: Sequence[Transaction]) -> Iterator[str]:
+    """Say where earlier history arrives that an opening balance has stood in for."""
+    earliest = {t.portfolio_id: t.day for t in sorted(new, key=lambda t: t.day, reverse=True)}
+    openings = scope.transactions().filter(imported_from=ORIGIN, portfolio__in=earliest)
+    for pk, name, day in set(openings.values_list("portfolio", "portfolio__name", "day")):
+        if earliest[pk] <= day:
+            text = _(
+                "%(portfolio)s has opening balances on %(day)s, and these rows begin earlier. "
+                "Delete the balances that they replace, or those count twice."
+            )
+            yield text % {"portfolio": name, "day": day}
+
+
+def _starts(book: Replay) -> dict[int, date]:
+    """For each portfolio, the day before its first transaction."""
+    return {
+        portfolio: entry.day - date.resolution
+        for entry in reversed(book.entries)
+        for portfolio in (entry.portfolio, entry.to_portfolio)
+        if portfolio
+    }
+
+
+def _marked(opening: Transaction) -> Transaction:
+    opening.note, opening.imported_from = _("Opening balance"), ORIGIN
+    return opening

@@ -1,0 +1,21 @@
+"""The layouts that a user has imported tables with."""
+
+from stockmaniac.accounts.models import User
+from stockmaniac.importing.columns import Layout
+from stockmaniac.importing.models import TableRule
+from stockmaniac.importing.statement import Statement
+
+
+def remembered_layouts(owner: User) -> dict[str, Layout]:
+    """By the signature of their headings."""
+    rules = TableRule.objects.filter(owner=owner)
+    return {rule.signature: Layout(rule.columns, rule.types) for rule in rules}
+
+
+def remember_layouts(owner: User, statement: Statement) -> None:
+    for grid, layout in statement.layouts:
+        TableRule.objects.update_or_create(
+            owner=owner,
+            signature=grid.signature,
+            defaults={"columns": layout.columns, "types": layout.types},
+        )
