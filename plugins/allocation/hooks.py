@@ -11,8 +11,10 @@ from stockmaniac.categories.groupings import (
     set_weights,
 )
 from stockmaniac.categories.models import Basis
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.plugins.allocation.exporting import GROUPINGS
 
 _WORLD = {
     "United States": 69,
@@ -64,3 +66,4 @@ def _shares(percentages: str | dict[str, int]) -> Shares:
 
 
 DEMO_DATA.add(_fill_demo, plugin="allocation")
+EXPORT_PARTS.add(GROUPINGS, plugin="allocation")

@@ -1,8 +1,10 @@
 from datetime import timedelta
 
 from stockmaniac.accounts.models import User
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.periods import NAMED_PERIODS, Period
+from stockmaniac.plugins.asset.exporting import TIME_TAGS
 from stockmaniac.plugins.asset.models import TimeTag
 
 # With the days before today on which each began and ended.
@@ -25,3 +27,4 @@ def _fill_demo(user: User) -> None:
 
 NAMED_PERIODS.add(_periods, plugin="asset")
 DEMO_DATA.add(_fill_demo, plugin="asset")
+EXPORT_PARTS.add(TIME_TAGS, plugin="asset")

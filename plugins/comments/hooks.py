@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import BELONGINGS, Belonging
 from stockmaniac.documents.targets import Target
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.pages.additions import ROW_MARKS, TRANSACTION_FIELDS, AddedField
 from stockmaniac.pages.demo import DEMO_DATA
@@ -10,6 +11,7 @@ from stockmaniac.pages.place import Place
 from stockmaniac.plugins.comments import keeping
 from stockmaniac.plugins.comments.boxes import comment_boxes
 from stockmaniac.plugins.comments.demo import fill_demo
+from stockmaniac.plugins.comments.exporting import COMMENTS
 from stockmaniac.plugins.comments.forms import text_field
 from stockmaniac.plugins.comments.models import Comment
 
@@ -31,3 +33,4 @@ BELONGINGS.add(
     plugin="comments",
 )
 DEMO_DATA.add(fill_demo, plugin="comments")
+EXPORT_PARTS.add(COMMENTS, plugin="comments")

@@ -11,6 +11,7 @@ from stockmaniac.accounts.models import User
 from stockmaniac.documents.finding import matching, reachable
 from stockmaniac.documents.models import Assignment, Document
 from stockmaniac.documents.targets import Target, within
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.notation import display
@@ -19,6 +20,7 @@ from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.searching import MOST_RESULTS, SEARCHES, Result, Search
 from stockmaniac.plugins.documents.demo import fill_demo
+from stockmaniac.plugins.documents.exporting import DOCUMENTS
 from stockmaniac.plugins.documents.uploading import FIELD, FilesField, store_sent
 
 
@@ -60,3 +62,4 @@ BELONGINGS.add(
     plugin="documents",
 )
 DEMO_DATA.add(fill_demo, plugin="documents")
+EXPORT_PARTS.add(DOCUMENTS, plugin="documents")

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import ACCOUNT_DELETED, BELONGINGS, Belonging
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
 from stockmaniac.pages.columns import POSITION_COLUMNS, Column
@@ -10,6 +11,7 @@ from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.searching import SEARCHES, Search
 from stockmaniac.plugins.news import fetching, upkeep
 from stockmaniac.plugins.news.demo import fill_news
+from stockmaniac.plugins.news.exporting import FEEDS, KEYWORDS
 from stockmaniac.plugins.news.mentions import merge_interests
 from stockmaniac.plugins.news.models import FETCHING, Feed, Subscription
 from stockmaniac.plugins.news.opml import opml_format
@@ -61,3 +63,6 @@ for kind in (
     ),
 ):
     WORK_KINDS.add(kind, plugin="news")
+
+EXPORT_PARTS.add(FEEDS, plugin="news")
+EXPORT_PARTS.add(KEYWORDS, plugin="news")

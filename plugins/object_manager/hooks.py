@@ -4,11 +4,13 @@ from urllib.parse import urlsplit
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.attention import Concern, Topic
 from stockmaniac.market.polling import QUOTES
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.remedies import REMEDIES, Remedy
 from stockmaniac.plugins.object_manager import addresses, matching
+from stockmaniac.plugins.object_manager.exporting import SOURCES
 from stockmaniac.updater.work import WORK_KINDS, WorkKind
 
 
@@ -69,3 +71,5 @@ for kind in (
     ),
 ):
     WORK_KINDS.add(kind, plugin="object_manager")
+
+EXPORT_PARTS.add(SOURCES, plugin="object_manager")

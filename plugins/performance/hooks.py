@@ -1,7 +1,9 @@
 from stockmaniac.accounts.models import User
+from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.market.listings import WANTED_LISTINGS
 from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.plugins.performance.exporting import BENCHMARKS
 from stockmaniac.plugins.performance.models import Benchmark
 
 
@@ -20,3 +22,4 @@ def _fill_demo(user: User) -> None:
 
 WANTED_LISTINGS.add(_listings, plugin="performance")
 DEMO_DATA.add(_fill_demo, plugin="performance")
+EXPORT_PARTS.add(BENCHMARKS, plugin="performance")

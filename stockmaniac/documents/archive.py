@@ -4,8 +4,9 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from datetime import date
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from stockmaniac.documents import content
 from stockmaniac.documents.models import Document
@@ -14,15 +15,28 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 _ZIP_YEARS = (1980, 2107)
 
 
+class Member(NamedTuple):
+    name: str
+    day: date
+    size: int
+    """It may be 0 for anything under 2 GB."""
+    pieces: Iterable[bytes]
+
+
 def zipped(documents: Iterable[Document]) -> Iterator[bytes]:
+    named = file_names(documents)
+    return streamed(Member(name, each.day, each.size, content.read(each)) for name, each in named)
+
+
+def streamed(members: Iterable[Member]) -> Iterator[bytes]:
     outlet = _Outlet()
     with zipfile.ZipFile(outlet, "w") as archive:
-        for name, document in file_names(documents):
-            year = min(max(document.day.year, _ZIP_YEARS[0]), _ZIP_YEARS[1])
-            member = zipfile.ZipInfo(name, (year, document.day.month, document.day.day, 12, 0, 0))
-            member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, document.size
+        for name, day, size, pieces in members:
+            year = min(max(day.year, _ZIP_YEARS[0]), _ZIP_YEARS[1])
+            member = zipfile.ZipInfo(name, (year, day.month, day.day, 12, 0, 0))
+            member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, size
             with archive.open(member, "w") as file:
-                for piece in content.read(document):
+                for piece in pieces:
                     file.write(piece)
                     yield outlet.drain()
     yield outlet.drain()

@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 
 from stockmaniac.accounts.models import User
 from stockmaniac.documents.targets import Target
+from stockmaniac.ledger.models import Dismissal
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.registry.hooks import Hook
@@ -69,6 +70,12 @@ class Incoming:
         if exported not in self.ids[kind]:
             raise GoneError
         return self.ids[kind][exported]
+
+    def dismiss(self, key: str) -> bool:
+        """Says whether that is new."""
+        count = len(self.edit.changes)
+        self.edit.dismiss(values_of(Dismissal, {"key": key}, "key")["key"])
+        return len(self.edit.changes) > count
 
     def target(self, text: str) -> Target:
         """From `str(target)`."""

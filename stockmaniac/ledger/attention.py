@@ -23,6 +23,17 @@ from stockmaniac.notation.numbers import ratio_text
 
 _TIME_TO_CHOOSE = timedelta(60)
 
+IDS_IN_DISMISSALS = {
+    "short": ("portfolio", "security"),
+    "overdraft": ("portfolio", "", ""),
+    "cost": ("transaction",),
+    "lots": ("transaction",),
+    "delivered": ("transaction",),
+    "split": ("security", "", "transaction"),
+    "jump": ("security", ""),
+}
+"""By a key's first term, whose ids its other terms are. An export needs this for every key."""
+
 
 class Topic(StrEnum):
     PRICE = "price"

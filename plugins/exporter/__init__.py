@@ -1,0 +1,1 @@
+"""Take everything out: one zip that `import` reads, or the transactions alone."""
