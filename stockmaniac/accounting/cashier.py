@@ -6,7 +6,7 @@ from decimal import Decimal
 from stockmaniac.accounting.entries import Entry
 from stockmaniac.accounting.lots import Lots
 from stockmaniac.accounting.money import MINOR_UNITS, ONE, ZERO
-from stockmaniac.accounting.records import Account, Position, Posting, RateGap, Replay
+from stockmaniac.accounting.records import Position, Posting, RateGap, Replay
 
 
 class Cashier:
@@ -56,10 +56,7 @@ class Cashier:
         if currency in MINOR_UNITS:
             currency, divisor = MINOR_UNITS[currency]
             amount /= divisor
-        account = self.book.accounts.get((portfolio, currency))
-        if account is None:
-            account = self.book.accounts[portfolio, currency] = Account(portfolio, currency)
-        account.move(day, amount, booked)
+        self.book.movements[portfolio, currency].append((day, amount, booked))
 
     def settled_rate(self, entry: Entry, net: Decimal) -> Decimal:
         """The rate into the base currency that a payment of `net` really had."""

@@ -1,10 +1,13 @@
 """What a replay leaves: each position and cash account over time, and each entry's effect."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -109,6 +112,10 @@ class Position:
         steps.append(_make(Step, state))
 
 
+Movement = tuple[date, Decimal, Decimal]
+"""A day, the cash that came (+) or went (-), and that in the base currency."""
+
+
 class Balance(NamedTuple):
     """Cash at the end of a day. `booked` sums its movements in the base currency of their days."""
 
@@ -130,12 +137,15 @@ class Account:
         count = bisect_right(self.steps, day, key=_DAY)
         return self.steps[count - 1] if count else None
 
-    def move(self, day: date, amount: Decimal, booked: Decimal) -> None:
-        """Add money, or with a negative amount take it."""
-        if self.steps:
-            last = self.steps.pop() if self.steps[-1].day == day else self.steps[-1]
-            amount, booked = amount + last.amount, booked + last.booked
-        self.steps.append(_make(Balance, (day, amount, booked)))
+    @classmethod
+    def of(cls, portfolio: int, currency: str, movements: Iterable[Movement]) -> "Account":
+        """The balances that these movements add up to."""
+        days, amounts, booked = zip(*sorted(movements, key=_DAY), strict=True)
+        balances = zip(days, accumulate(amounts), accumulate(booked), strict=True)
+        last_of_each_day = dict(zip(days, balances, strict=True))
+        return cls(
+            portfolio, currency, [_make(Balance, each) for each in last_of_each_day.values()]
+        )
 
 
 @dataclass(slots=True)
@@ -189,7 +199,9 @@ class Replay:
     entries: Sequence[Entry]
     """In booking order, with quantities and prices as traded."""
     positions: dict[tuple[int, int], Position] = field(default_factory=dict)
-    accounts: dict[tuple[int, str], Account] = field(default_factory=dict)
+    movements: dict[tuple[int, str], list[Movement]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     postings: list[Posting] = field(default_factory=list)
     rate_gaps: list[RateGap] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -199,6 +211,13 @@ class Replay:
     """Spin-offs and mergers of positions that had no shares."""
     mergers: list[Posting] = field(default_factory=list)
     """The old side of each merger that brought new shares."""
+    strands: "dict[frozenset[int], Replay]" = field(default_factory=dict)
+    """The parts that it was joined from, by their securities."""
+
+    @cached_property
+    def accounts(self) -> dict[tuple[int, str], Account]:
+        """The cash, by portfolio and currency."""
+        return {key: Account.of(*key, self.movements[key]) for key in sorted(self.movements)}
 
     def postings_between(self, first: date, last: date) -> list[Posting]:
         """Those of these days, in order."""

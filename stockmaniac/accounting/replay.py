@@ -1,7 +1,7 @@
 """Book the entries in order. Everything but market prices follows from this."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -16,10 +16,17 @@ from stockmaniac.accounting.records import Position, Posting, Replay, Terms
 from stockmaniac.accounting.splits import Doubt, Reason, ratio_between, scaled
 
 
-def replay(terms: Terms, entries: Iterable[Entry], until: date = date.max) -> Replay:
-    """Book everything up to the end of `until`."""
-    traded = [_as_traded(e, terms) if e.restated else e for e in in_booking_order(entries)]
-    return _Bookkeeper(Replay(terms, traded)).run(until)
+def traded_in_order(terms: Terms, entries: Iterable[Entry]) -> list[Entry]:
+    """The entries as they are booked: in order, with any restating undone."""
+    return [
+        _as_traded(entry, terms) if entry.restated and entry.restated > entry.day else entry
+        for entry in in_booking_order(entries)
+    ]
+
+
+def book_in_order(terms: Terms, entries: Sequence[Entry], until: date = date.max) -> Replay:
+    """Book what `traded_in_order` gave, up to the end of `until`."""
+    return _Bookkeeper(Replay(terms, entries)).run(until)
 
 
 def replay_security(
@@ -45,7 +52,7 @@ def replay_security(
     while more := {e.security or 0 for e in conversions if e.to_security in needed} - needed:
         needed |= more
     terms = replace(book.terms, splits={pk: book.terms.splits.get(pk, ()) for pk in needed})
-    return _Bookkeeper(Replay(terms, [e for e in entries if e.security in needed])).run(until)
+    return book_in_order(terms, [e for e in entries if e.security in needed], until)
 
 
 def _as_traded(entry: Entry, terms: Terms) -> Entry:

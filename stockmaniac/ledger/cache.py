@@ -17,8 +17,8 @@ from stockmaniac.accounting.entries import CostMethod, PortfolioTerms, SecurityT
 from stockmaniac.accounting.prices import Closes
 from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.records import Replay, Terms
-from stockmaniac.accounting.replay import replay
 from stockmaniac.accounting.splits import Doubt
+from stockmaniac.accounting.strands import replay
 from stockmaniac.accounting.timeline import Timeline
 from stockmaniac.accounting.valuation import Valuation
 from stockmaniac.accounts.models import User
@@ -160,5 +160,5 @@ def _load_records(owner: User, base_currency: str, rates: Rates, old: Records | 
     )
     transactions = Transaction.objects.filter(owner=owner)
     entries = loading.load_entries(transactions, old.entries if old else {})
-    book = replay(terms, entries.values())
+    book = replay(terms, entries.values(), old.replay if old else None)
     return Records(portfolios, securities, dismissed, splits.doubts + book.doubts, entries, book)

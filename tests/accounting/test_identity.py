@@ -1,5 +1,6 @@
 """What must hold for any book, selection and period."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from stockmaniac.accounting.gains import disposals
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.records import Selection
-from stockmaniac.accounting.replay import replay_security
+from stockmaniac.accounting.replay import book_in_order, replay_security, traded_in_order
+from stockmaniac.accounting.strands import replay
 from stockmaniac.accounting.timeline import Timeline
 from tests.support.random_books import DAYS, PORTFOLIOS, SECURITIES, RandomBook
 
@@ -83,3 +85,21 @@ def test_returns_chain_across_periods(book):
             early = Performance(whole.timeline, whole.first, DAYS[middle])
             late = Performance(whole.timeline, DAYS[middle + 1], whole.last)
             assert (1 + early.twr) * (1 + late.twr) == pytest.approx(1 + whole.twr)
+
+
+def test_booking_in_strands_is_booking_straight_through_also_after_an_edit(book):
+    entries = list(book.entries)
+    entries.remove(book.random.choice(entries))
+    splits = {pk: each for pk, each in book.terms.splits.items() if book.random.random() < 0.7}
+    terms = replace(book.terms, splits=splits)
+    resumed = replay(terms, entries, book.valuation.book)
+    straight = book_in_order(terms, traded_in_order(terms, entries))
+    # As text, since an unknown amount equals nothing.
+    assert repr(resumed.postings) == repr(straight.postings)
+    assert resumed.positions.keys() == straight.positions.keys()
+    for key, position in straight.positions.items():
+        assert repr(resumed.positions[key].steps) == repr(position.steps)
+    for key, account in straight.accounts.items():
+        for ours, theirs in zip(resumed.accounts[key].steps, account.steps, strict=True):
+            assert ours.day == theirs.day
+            assert abs(ours.amount - theirs.amount) + abs(ours.booked - theirs.booked) < CRUMB

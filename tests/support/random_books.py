@@ -17,9 +17,9 @@ from stockmaniac.accounting.entries import (
 from stockmaniac.accounting.prices import Closes, OwnCloses
 from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.records import Terms
-from stockmaniac.accounting.replay import replay
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounting.splits import Split
+from stockmaniac.accounting.strands import replay
 from stockmaniac.accounting.valuation import Valuation
 
 DAYS = [date(2024, 1, 1) + timedelta(number) for number in range(90)]
