@@ -5,7 +5,7 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.forms import NewAccountForm, new_password_field
-from stockmaniac.accounts.models import User
+from stockmaniac.accounts.models import NAME_IS_TAKEN, User
 
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -43,7 +43,7 @@ class AddAccountForm(NewAccountForm):
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
         if User.objects.filter(username__iexact=name).exists():
-            raise forms.ValidationError(_("There is already an account of this name."))
+            raise forms.ValidationError(NAME_IS_TAKEN)
         return name
 
 

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from functools import cached_property
 from typing import ClassVar
@@ -7,8 +8,10 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.base_session import AbstractBaseSession
+from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models.functions import Lower
+from django.db.models.lookups import IRegex
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -19,6 +22,7 @@ from stockmaniac.registry.setting_types import Lines
 
 # A setting, though on no page, because every request has read the settings anyway.
 DECIDED_PLUGINS = Lines("acl.decided_plugins", "", ())
+NAME_IS_TAKEN = _("There is already an account of this name.")
 
 
 class UserManager(BaseUserManager["User"]):
@@ -33,6 +37,8 @@ class UserManager(BaseUserManager["User"]):
         user.set_password(password)
         with transaction.atomic():
             user.full_clean()
+            if self.filter(username__iexact=user.username).exists():
+                raise ValidationError(NAME_IS_TAKEN)
             if not self.filter(is_admin=False).exists():  # so nobody lacks a newer plugin
                 Preferences()[DECIDED_PLUGINS] = [plugin.name for plugin in catalog.grantable]
             user.save()
@@ -66,7 +72,7 @@ class User(AbstractBaseUser):
             models.UniqueConstraint(
                 Lower("username"),
                 name="one_user_for_each_name",
-                violation_error_message=_("There is already an account of this name."),
+                violation_error_message=NAME_IS_TAKEN,
             )
         ]
 
@@ -98,6 +104,17 @@ class User(AbstractBaseUser):
     @property
     def today(self) -> date:
         return timezone.localdate(timezone=self.time_zone)
+
+
+class _InAnyCase(IRegex):
+    """SQLite's `iexact` knows only A to Z, and so takes Änne and änne for two people."""
+
+    def get_prep_lookup(self) -> str:
+        return f"^{re.escape(self.rhs)}$"
+
+
+# In place of `iexact`, because that is how allauth looks a name up.
+User._meta.get_field("username").register_lookup(_InAnyCase, "iexact")
 
 
 class AclRecord(models.Model):

@@ -1,6 +1,7 @@
 import time
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -133,3 +134,13 @@ def test_reading_a_page_writes_nothing(app, book):
         for path in ("/", "/account/", "/settings/"):
             app.get(path)
     assert not [q for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+
+
+def test_the_case_of_a_name_does_not_count_in_any_alphabet(db, django_app_factory):
+    User.objects.add("Änne.b", PASSWORD)
+    for name, is_hers in {"änne.B": True, "Ännexb": False, "Änne": False}.items():
+        client = django_app_factory()
+        try_login(client, name)
+        assert is_signed_in(client) == is_hers
+    with pytest.raises(ValidationError, match="already an account"):
+        User.objects.add("änne.b", PASSWORD)
