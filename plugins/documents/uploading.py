@@ -79,8 +79,9 @@ def store_sent(request: Request, scope: Scope, targets: Collection[Target]) -> N
     """Store the request's files, and say on the next page how each went."""
     new, known = 0, []
     for file in request.FILES.getlist(FIELD):
+        name = (file.name or "").replace("%22", '"')  # as browsers send a quotation mark
         try:
-            stored = store(scope, file.name or "", cast("IO[bytes]", file), targets)
+            stored = store(scope, name, cast("IO[bytes]", file), targets)
         except RefusedError as refusal:
             messages.error(request, str(refusal))
         else:

@@ -47,6 +47,11 @@ def test_each_file_of_an_upload_is_judged_on_its_own(app, book):
     assert app.get(page.html.select_one(".document img")["src"]).content_type == "image/webp"
 
 
+def test_a_name_keeps_its_quotation_marks(app):
+    page = upload(app.get("/documents/"), {"Fund %22A%22 at 100%25.txt": b"a"}).follow()
+    assert names(page) == ['Fund "A" at 100%25.txt']
+
+
 def test_an_upload_needs_a_file(app):
     assert errors(upload(app.get("/documents/"), {})) == {"documents": "Choose one or more files."}
 
