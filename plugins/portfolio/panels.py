@@ -12,7 +12,6 @@ from stockmaniac.pages.remedies import REMEDIES
 from stockmaniac.plugins.portfolio.forms import PortfolioForm
 from stockmaniac.plugins.portfolio.summary import Summary
 from stockmaniac.plugins.portfolio.table import PositionsTable
-from stockmaniac.registry.bars import editor_bar
 
 _MOST_CONCERNS = 20
 
@@ -57,7 +56,7 @@ def overview(place: Place) -> Fragment | None:
         {
             "summary": Summary(place),
             "table": PositionsTable(place),
-            "editors": editor_bar(place.request.user.permitted, has_position=False),
+            "editors": place.offered_editors(has_position=False),
             "attention": [Item(each, _remedies(place, each)) for each in found[:_MOST_CONCERNS]],
             "may_dismiss_shorts": not place.book.scope.is_guest
             and any(each.topic is Topic.SHORT for each in found),

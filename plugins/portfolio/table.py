@@ -24,7 +24,6 @@ from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell
 from stockmaniac.pages.place import Place, PositionKey
 from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
 from stockmaniac.plugins.portfolio.columns import COLUMNS, amount_cell, weight_cell
-from stockmaniac.registry.bars import editor_bar
 
 
 class Heading(NamedTuple):
@@ -173,7 +172,7 @@ class PositionsTable:
     @cached_property
     def _position_url(self) -> str:
         """All but the position's key. While one is selected, its editor stays open for the next."""
-        editors = editor_bar(self.place.request.user.permitted, has_position=True)
+        editors = self.place.offered_editors(has_position=True)
         editor = (self.place.position and self.place.editor) or next(iter(editors), None)
         if editor is None:
             return ""

@@ -44,7 +44,7 @@ class Focus:
     def of(cls, request: Request, default_period: str = "all") -> "Focus":
         """Someone else's portfolio is a 404, and so are portfolios of several owners."""
         user, chosen = request.user, _portfolio_ids(request)
-        book = Ledger(Scope.reaching(user, chosen[0]) if chosen else Scope.of(user))
+        book = Ledger(Scope.reaching(user, chosen[0]) if chosen else Scope.first_for(user))
         if not book.portfolios.keys() >= set(chosen):
             raise Http404
         period = period_named(request.GET.get("period") or default_period, user)

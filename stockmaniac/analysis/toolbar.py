@@ -57,6 +57,10 @@ class Toolbar:
         return "?" + urlencode(self.apart_from_portfolios)
 
     @property
+    def has_own_portfolios(self) -> bool:
+        return Scope.of(self.request.user).portfolios().exists()
+
+    @property
     def shared_portfolios(self) -> list[Link]:
         """One at a time, since figures never mix owners."""
         return [

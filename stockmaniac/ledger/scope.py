@@ -47,6 +47,13 @@ class Scope:
         return cls._through(user, get_object_or_404(shares_with(user), portfolio=portfolio_id))
 
     @classmethod
+    def first_for(cls, user: User) -> "Scope":
+        """What to show before the user has chosen: their own, or lacking that, a shared one."""
+        own = cls.of(user)
+        share = None if own.portfolios().exists() else shares_with(user).first()
+        return cls._through(user, share) if share else own
+
+    @classmethod
     def shared_with(cls, user: User) -> dict[Portfolio, "Scope"]:
         """Each portfolio that others share with the user, by name, with its own scope."""
         return {share.portfolio: cls._through(user, share) for share in shares_with(user)}

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.place import Place
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.registry.contract import Slot
@@ -31,6 +32,8 @@ class Fragment(NamedTuple):
 
 def main_page(request: Request) -> HttpResponse:
     place = Place.of(request)
+    if not place.book.portfolios and (shared := Scope.first_for(request.user).portfolio_ids):
+        return redirect(place.url("main", portfolio=min(shared)))
     if place.position and place.editors:
         return redirect(place.url(f"{place.editors[0].name}:index"))
     return render_main(place)

@@ -112,7 +112,12 @@ class Place:
 
     @cached_property
     def editors(self) -> list[Editor]:
-        return editor_bar(self.request.user.permitted, has_position=bool(self.position))
+        return self.offered_editors(has_position=bool(self.position))
+
+    def offered_editors(self, *, has_position: bool) -> list[Editor]:
+        """The permitted ones. A guest who may only read is spared those that are just a form."""
+        editors = editor_bar(self.request.user.permitted, has_position=has_position)
+        return [each for each in editors if self.book.scope.may_write or not each.redirect_to]
 
     def url(self, view: str | None = None, *args: object, **changes: object) -> str:
         """This place, in another view or with other parameters. None removes one."""

@@ -62,7 +62,10 @@ class Editor(Plugin):
     needs_position: bool = True
     """If not, it is offered for whole portfolios too."""
     redirect_to: str | None = None
-    """The editor that opens after a save, unless the form names another."""
+    """The editor that opens after a save, unless the form names another.
+
+    An editor that has one is just a form: a button in the bar, and not offered to read guests.
+    """
 
     under_acl = True
 

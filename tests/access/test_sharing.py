@@ -40,7 +40,7 @@ def test_the_owner_shares_changes_the_access_and_takes_it_back(app, club, outsid
     guest.get(f"/?portfolio={club.pk}", status=404)
     page = send(page, "share_form", guest="OUTSIDER").follow()
     assert rows(page, "#guests_form") == [["outsider", "Read", "Take back"]]
-    assert figure(guest.get("/").click("Club"), "value") == "96.00 EUR"
+    assert figure(guest.get("/").follow(), "value") == "96.00 EUR"
     page = send(page, "share_form", guest="outsider", access="write").follow()
     assert Share.objects.get().may_write
     send(page, "guests_form", "take_back")
@@ -65,6 +65,25 @@ def test_a_shared_portfolio_stays_out_of_the_guests_totals(guest, outsider, club
     assert figure(page, "value") == "3.00 EUR"
     assert "All portfolios 3.00" in text(page.click("Club").html.select_one("#item_navigation"))
     assert Scope.shared_with(outsider)[club].portfolio_ids == {club.pk}
+
+
+def test_a_guest_without_a_portfolio_starts_on_the_shared_one(guest, club):
+    page = guest.get("/").follow()
+    assert figure(page, "value") == "96.00 EUR"
+    assert "portfolio_form" in page.click("New portfolio").forms
+    assets = guest.get("/asset/")
+    assert "96.00" in assets
+    assert text(assets.html.select_one("main summary")) == "Club"
+    assert "My own portfolios" not in assets
+
+
+@pytest.mark.parametrize("may_write", [True, False])
+def test_only_a_write_guest_is_offered_the_forms(guest, club, position, may_write):
+    Share.objects.update(may_write=may_write)
+    for url in (f"/?portfolio={club.pk}", f"/order_display/?{position}"):
+        offered = {text(link) for link in guest.get(url).html.select("main nav a")}
+        assert "Orders" in offered
+        assert ("Buy or sell" in offered) == ("Add dividend" in offered) == may_write
 
 
 def test_a_share_rests_while_its_owner_is_disabled(guest, club):
