@@ -52,6 +52,7 @@ class Cast:
         self._cookies = {name: _signed_in(user) for name, user in self.users.items()}
         TOTP.activate(owner, "A" * 32)
         RecoveryCodes.activate(owner)
+        self._watched = self._queries_to_watch()
         self._before = self._state()
 
     def client_of(self, role):
@@ -80,20 +81,28 @@ class Cast:
         return answer
 
     def _state(self):
+        with connection.cursor() as cursor:
+            return {
+                part: [_fetched(cursor, *query) for query in queries]
+                for part, queries in self._watched.items()
+            }
+
+    def _queries_to_watch(self):
+        """As SQL, because building a query takes far longer than running it."""
         owner = self.users["owner"]
         # A guest may leave, and anyone may try a name at the login.
         book = _rows_under(User.objects.filter(pk=owner.pk), skip=(Share, Event))
         beyond = [
-            _rows_under(Portfolio.objects.filter(pk=self.private.portfolio.pk)),
-            _rows_under(Security.objects.filter(pk=self.private.security.pk)),
-            _rows(Portfolio.objects.filter(owner=owner)),
-            _rows(Security.objects.filter(pk=self.shared.security.pk)),
-            _rows(Transaction.objects.filter(owner=owner, portfolio=None)),
-            _rows(OwnPrices.objects.filter(security__owner=owner)),
-            _rows(OwnRates.objects.filter(owner=owner)),
-            _rows(Share.objects.filter(guest__username__in=["other", "admin"])),
+            *_rows_under(Portfolio.objects.filter(pk=self.private.portfolio.pk)),
+            *_rows_under(Security.objects.filter(pk=self.private.security.pk)),
+            Portfolio.objects.filter(owner=owner),
+            Security.objects.filter(pk=self.shared.security.pk),
+            Transaction.objects.filter(owner=owner, portfolio=None),
+            OwnPrices.objects.filter(security__owner=owner),
+            OwnRates.objects.filter(owner=owner),
+            Share.objects.filter(guest__username__in=["other", "admin"]),
         ]
-        return {"book": book, "beyond": beyond}
+        return {"book": list(map(_sql, book)), "beyond": list(map(_sql, beyond))}
 
 
 def _spot(user, word, symbol):
@@ -140,17 +149,21 @@ def _may_change_records(sql):
     return is_write and '"accounts_login"' not in sql
 
 
-def _rows(rows):
-    return repr(list(rows.order_by("pk").values_list()))
+def _sql(rows):
+    return rows.order_by("pk").values_list().query.sql_with_params()
+
+
+def _fetched(cursor, sql, parameters):
+    cursor.execute(sql, parameters)
+    return cursor.fetchall()
 
 
 def _rows_under(rows, skip=()):
-    """The rows that point at these, and so on."""
-    found = []
+    """The rows that point at these, and so on. Where there are none, a first one would show."""
     for relation in rows.model._meta.get_fields(include_hidden=True):
         kind = relation.related_model
         if isinstance(relation, models.ManyToOneRel) and kind not in {*skip, rows.model}:
             below = kind._default_manager.filter(**{f"{relation.field.name}__in": rows})
+            yield below
             if below.exists():
-                found += [_rows(below), _rows_under(below, (*skip, rows.model))]
-    return found
+                yield from _rows_under(below, (*skip, rows.model))

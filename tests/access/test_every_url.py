@@ -4,14 +4,18 @@ The routes come from the URL configuration, so a new plugin is covered as soon a
 One with parameters needs an object for them: see `objects`.
 """
 
+import gc
 import json
 import re
+from contextlib import contextmanager
+from unittest.mock import patch
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup, SoupStrainer
 from django.db import connection, transaction
+from django.template import Template
 from django.urls import URLResolver, get_resolver, reverse
+from lxml import html
 
 from stockmaniac.accounts.models import User
 from stockmaniac.accounts.privacy import PRIVACY_COOKIE
@@ -22,7 +26,6 @@ from tests.access.objects import suppliers
 pytestmark = [
     pytest.mark.django_db,
     pytest.mark.usefixtures("market"),
-    pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning"),
 ]
 
 PUBLIC = {
@@ -53,16 +56,26 @@ ROUTES = dict(routes(get_resolver().url_patterns))
 
 @pytest.fixture(scope="module")
 def cast(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock(), transaction.atomic():
+    with django_db_blocker.unblock(), transaction.atomic(), _as_lean_as_the_server():
         yield Cast()
         transaction.set_rollback(True)
+
+
+@contextmanager
+def _as_lean_as_the_server():
+    """Without the test client's copy of each template's context, and with few collections."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, 20, 20)
+    with patch.object(Template, "_render", lambda self, context: self.nodelist.render(context)):
+        yield
+    gc.set_threshold(*thresholds)
 
 
 class Walk:
     """The visits to one route. What no visitor may ever do is checked at each of them."""
 
     def __init__(self, cast, route):
-        self.cast, self.route = cast, route
+        self.cast, self.route, self._answers = cast, route, {}
         self.plugin = catalog.plugins.get(route.partition(":")[0])
         self.for_admins = getattr(self.plugin, "admins_only", False)
         supplier = next((each for each in suppliers() if route in each.routes), None)
@@ -77,8 +90,10 @@ class Walk:
         return f"{reverse(self.route, kwargs=parameters)}?{urlencode(ids)}"
 
     def ask(self, role, url, data=None):
-        answer = self.cast.ask(role, url, data)
         visit = f"{role}: {'GET' if data is None else f'POST {data} to'} {url}"
+        if visit in self._answers:  # each is rolled back, so it would go the same way
+            return self._answers[visit]
+        answer = self._answers[visit] = self.cast.ask(role, url, data)
         assert answer.status < 500, visit
         secrets = {"owner": []} | dict.fromkeys((*GUESTS, "denied"), (PRIVATE, PRIVATE_QUANTITY))
         for secret in secrets.get(role, (PRIVATE, PRIVATE_QUANTITY, SHARED)):
@@ -94,43 +109,47 @@ class Walk:
     def forms(self, role, url):
         """What the page's forms that lead back to it would send, filled in, for each button."""
         page = self.ask(role, url)
-        found = BeautifulSoup(page.text, "html.parser", parse_only=SoupStrainer("form"))
         path = url.partition("?")[0]
         posts = [
             _filled(form) | pressed
-            for form in found.select("form[method=post]")
+            for form in _parsed(page.text).xpath("//form[@method='post']")
             if form.get("action", path).partition("?")[0] == path
             for pressed in _buttons(form)
         ]
         return page, posts or [{}]
 
 
+def _parsed(text):
+    """Takes any answer, an empty one and XML too."""
+    return html.document_fromstring(f"<!doctype html><p></p>{text}")
+
+
 def _filled(form):
     values = {}
-    for control in form.select("input[name], select[name], textarea[name]"):
-        name, kind = control["name"], control.get("type")
-        if control.name == "select":
-            chosen = control.select_one("[selected]") or control.select_one("option")
-            values[name] = chosen["value"] if chosen else ""
-        elif kind in {"radio", "checkbox"} and (name not in values or control.has_attr("checked")):
+    for control in form.xpath(".//input[@name] | .//select[@name] | .//textarea[@name]"):
+        name, kind, marks = control.get("name"), control.get("type"), control.attrib
+        if control.tag == "select":
+            chosen = control.xpath(".//*[@selected]/@value") or control.xpath(".//option/@value")
+            values[name] = chosen[0] if chosen else ""
+        elif kind in {"radio", "checkbox"} and (name not in values or "checked" in marks):
             values[name] = control.get("value", "on")
         elif kind not in {"radio", "checkbox", "file"}:
-            wanted = control.has_attr("required") or name in {"quantity", "price"}
-            values[name] = control.get("value") or control.text.strip() or ("1" if wanted else "")
+            wanted = "required" in marks or name in {"quantity", "price"}
+            given = control.get("value") or control.text_content().strip()
+            values[name] = given or ("1" if wanted else "")
     # A refused form shows what was typed, which must not count as a leak.
     return {k: v.lower().replace("zz", "") if "zz" in v.lower() else v for k, v in values.items()}
 
 
 def _buttons(form):
-    named = {each["name"]: each.get("value", "") for each in form.select("button[name]")}
+    named = {each.get("name"): each.get("value", "") for each in form.xpath(".//button[@name]")}
     return [{name: value} for name, value in named.items()] or [{}]
 
 
 def _variants(url, page):
     """The page's links to itself, such as a download: one for each further parameter."""
     path, variants = urlsplit(url).path, {}
-    for link in BeautifulSoup(page, "html.parser", parse_only=SoupStrainer("a")).select("[href]"):
-        target = urlsplit(link["href"])
+    for target in map(urlsplit, _parsed(page).xpath("//a/@href")):
         if target.path in {"", path} and target.query:
             variants |= dict.fromkeys(parse_qs(target.query), f"{path}?{target.query}")
     return {variants[name] for name in variants.keys() - parse_qs(urlsplit(url).query).keys()}
@@ -204,8 +223,7 @@ def test_a_denied_plugin_is_linked_from_no_page(cast):
     pages = [route for route in ROUTES if not ROUTES[route] or route.startswith("portfolio:")]
     for route in pages:
         text = cast.ask("denied", Walk(cast, route).url(cast.shared, cast.shared)).text
-        links = BeautifulSoup(text, "html.parser").select("[href], [action], [hx-get]")
-        targets = {x.get("href") or x.get("action") or x["hx-get"] for x in links}
+        targets = _parsed(text).xpath("//@href | //@action | //@hx-get")
         denied = tuple(f"/{plugin.name}/" for plugin in catalog.under_acl)
         assert not [target for target in targets if target.startswith(denied)], route
 
@@ -220,14 +238,13 @@ def test_the_privacy_switch_leaves_no_amount_in_the_page(cast, route):
         response = client.get(url)
         if "html" not in response.get("Content-Type", ""):
             continue
-        page = BeautifulSoup(response.text.replace("1,234.56", ""), "html.parser")
-        for figure in page.select("[data-chart]"):
-            chart = json.loads(figure.attrs.pop("data-chart"))
+        page = _parsed(response.text.replace("1,234.56", ""))
+        for figure in page.xpath("//*[@data-chart]"):
+            chart = json.loads(figure.attrib.pop("data-chart"))
             sizes = [abs(value or 0) for line in chart["lines"] for value in line["values"]]
             assert chart["unit"] == "%" or max(sizes, default=0) <= 100, url
-        assert not re.findall(r"\d,\d{3}\.\d\d\b(?!%)|\b(?:86,?4[123]\d|999,?999)\b", str(page)), (
-            url
-        )
+        shown = html.tostring(page, encoding="unicode")
+        assert not re.findall(r"\d,\d{3}\.\d\d\b(?!%)|\b(?:86,?4[123]\d|999,?999)\b", shown), url
 
 
 def test_deleted_accounts_leave_nothing_behind(cast):
