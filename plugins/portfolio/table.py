@@ -20,7 +20,7 @@ from stockmaniac.accounting.valuation import Cash, Holding
 from stockmaniac.documents.targets import Target
 from stockmaniac.notation import display
 from stockmaniac.pages.additions import row_marks
-from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell
+from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell, Column
 from stockmaniac.pages.place import Place, PositionKey
 from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
 from stockmaniac.plugins.portfolio.columns import COLUMNS, amount_cell, weight_cell
@@ -32,6 +32,12 @@ class Heading(NamedTuple):
     url: str
     order: str
     """The value of aria-sort, where the table is sorted by this column."""
+
+
+class Row(NamedTuple):
+    holding: Holding
+    cells: list[Cell]
+    html: str
 
 
 class PositionsTable:
@@ -56,9 +62,15 @@ class PositionsTable:
 
     def position_rows(self) -> SafeString:
         shown = self.holdings.positions if self.shows_closed else self.holdings.open
-        columns = [column.cells(self.place, shown) for column in self.columns]
-        rows = self._sorted(list(zip(shown, zip(*columns, strict=True), strict=True)))
-        html = [self._position_row(holding, cells) for holding, cells in rows]
+        # The table's own cells follow from the book alone, and every editor's page repeats them.
+        key = PositionsTable, self.place.day, self.shows_closed, display.notation()
+        own = self.place.ledger.remember(key, lambda: self._written(COLUMNS, shown))
+        added = self._written(self.columns[len(COLUMNS) :], shown)
+        rows = [
+            Row(a.holding, a.cells + b.cells, a.html + b.html)
+            for a, b in zip(own, added, strict=True)
+        ]
+        html = [self._position_row(row.holding, row.html) for row in self._sorted(rows)]
         if self.closed and not self.shows_closed:
             title = ngettext("%d closed position", "%d closed positions", len(self.closed))
             link = _link(self.place.url(closed=1), title % len(self.closed))
@@ -82,21 +94,26 @@ class PositionsTable:
         sort = {"ascending": f"-{name}", "descending": name}.get(order, first_click)
         return Heading(title, css, self.place.url(sort=sort), order)
 
-    def _sorted(
-        self, rows: list[tuple[Holding, tuple[Cell, ...]]]
-    ) -> list[tuple[Holding, tuple[Cell, ...]]]:
+    def _written(self, columns: Sequence[Column], holdings: Sequence[Holding]) -> list[Row]:
+        by_column = (column.cells(self.place, holdings) for column in columns)
+        return [
+            Row(holding, cells, _cells_html(columns, cells))
+            for holding, *cells in zip(holdings, *by_column, strict=True)
+        ]
+
+    def _sorted(self, rows: list[Row]) -> list[Row]:
         securities, name = self.place.book.records.securities, self.sort.removeprefix("-")
         descending = self.sort.startswith("-")
         rows.sort(
-            key=lambda row: securities[row[0].security].name.casefold(),
+            key=lambda row: securities[row.holding.security].name.casefold(),
             reverse=self.sort == "-name",
         )
         if name != "name":
             index = [column.name for column in self.columns].index(name)
-            rows.sort(key=lambda row: _sort_key(row[1][index].rank, descending=descending))
+            rows.sort(key=lambda row: _sort_key(row.cells[index].rank, descending=descending))
         return rows
 
-    def _position_row(self, holding: Holding, cells: Sequence[Cell]) -> str:
+    def _position_row(self, holding: Holding, cells_html: str) -> str:
         records, key = self.place.book.records, PositionKey(holding.portfolio, holding.security)
         security = records.securities[holding.security]
         states = ["selected"] if key == self.place.position else []
@@ -111,8 +128,8 @@ class PositionsTable:
             else escape(security.name)
         )
         marks = self._marks[Target("position", key)]
-        return self._joined(
-            " ".join(states), f"{name}<small>{escape(detail)}</small>{marks}", cells
+        return _row_html(
+            " ".join(states), f"{name}<small>{escape(detail)}</small>{marks}", cells_html
         )
 
     def _cash_row(self, currency: str, accounts: Sequence[Cash]) -> str:
@@ -141,18 +158,8 @@ class PositionsTable:
         }
 
     def _row(self, css: str, name_html: str, cells: Mapping[str, Cell]) -> str:
-        return self._joined(
-            css, name_html, [cells.get(column.name, Cell()) for column in self.columns]
-        )
-
-    def _joined(self, css: str, name_html: str, cells: Sequence[Cell]) -> str:
-        html = [f'<tr class="{css}"><th scope="row">{name_html}</th>']
-        for opening, (text, state, detail, _rank) in zip(self._openings, cells, strict=True):
-            small = f"<small>{escape(detail, quote=False)}</small>" if detail else ""
-            html.append(
-                f'{opening}{state and escape(state)}">{escape(text, quote=False)}{small}</td>'
-            )
-        return "".join(html) + "</tr>"
+        in_order = [cells.get(column.name, Cell()) for column in self.columns]
+        return _row_html(css, name_html, _cells_html(self.columns, in_order))
 
     @cached_property
     def _marks(self) -> dict[Target, SafeString]:
@@ -160,10 +167,6 @@ class PositionsTable:
         return row_marks(
             self.place, [Target.of("position", p.portfolio, p.security) for p in positions]
         )
-
-    @cached_property
-    def _openings(self) -> list[str]:
-        return [f'<td class="number importance_{column.importance} ' for column in self.columns]
 
     @cached_property
     def _has_several_portfolios(self) -> bool:
@@ -178,6 +181,19 @@ class PositionsTable:
             return ""
         url = self.place.url(f"{editor.name}:index", position=None)
         return f"{url}{'&' if '?' in url else '?'}position="
+
+
+def _row_html(css: str, name_html: str, cells_html: str) -> str:
+    return f'<tr class="{css}"><th scope="row">{name_html}</th>{cells_html}</tr>'
+
+
+def _cells_html(columns: Sequence[Column], cells: Sequence[Cell]) -> str:
+    html = []
+    for column, (text, state, detail, _rank) in zip(columns, cells, strict=True):
+        css = f"number importance_{column.importance} {state and escape(state)}"
+        small = f"<small>{escape(detail, quote=False)}</small>" if detail else ""
+        html.append(f'<td class="{css}">{escape(text, quote=False)}{small}</td>')
+    return "".join(html)
 
 
 def _link(url: str, text: str) -> str:

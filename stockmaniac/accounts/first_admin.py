@@ -52,7 +52,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         defaults = Preferences()
         for name, setting in ASKED.items():
             defaults[setting] = form.cleaned_data[name]
-        defaults[LANGUAGE] = get_language()
+        defaults[LANGUAGE] = get_language() or LANGUAGE.default
     login(request, user, "allauth.account.auth_backends.AuthenticationBackend")
     return redirect("main")
 

@@ -83,7 +83,10 @@ def concerns(ledger: Ledger, holdings: Holdings) -> list[Concern]:
         _missing_lots,
     )
     found = (concern for check in checks for concern in check(ledger, holdings))
-    return [concern for concern in found if concern.dismissal not in ledger.records.dismissed]
+    return ledger.remember(
+        (concerns, holdings.day, ledger.scope.is_guest, display.notation()),
+        lambda: [each for each in found if each.dismissal not in ledger.records.dismissed],
+    )
 
 
 def _rates(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:

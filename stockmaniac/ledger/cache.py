@@ -4,11 +4,10 @@ A request reads the stamps in one query. Whatever depends on a changed stamp is 
 rest is kept, so no process can show a stale figure, whoever wrote last.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 from django.db import connection
@@ -19,16 +18,17 @@ from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.records import Replay, Terms
 from stockmaniac.accounting.splits import Doubt
 from stockmaniac.accounting.strands import replay
-from stockmaniac.accounting.timeline import Timeline
 from stockmaniac.accounting.valuation import Valuation
 from stockmaniac.accounts.models import User
 from stockmaniac.ledger import loading
 from stockmaniac.ledger.models import Dismissal, Portfolio, Security, Transaction
 
+T = TypeVar("T")
+
 CACHE_BYTES = 400_000_000
 _BYTES_AN_ENTRY = 2_000
-_BYTES_A_BOOK = 2_000_000
-_TIMELINES_A_BOOK = 8
+_BYTES_A_BOOK = 4_000_000
+_RESULTS_A_BOOK = 16
 
 REAL_DELIVERY = "delivered:"
 
@@ -98,7 +98,17 @@ class Calculated:
         )
         current = loading.with_latest_quotes(self.closes, securities) if self.links else self.closes
         self.valuation = Valuation(self.records.replay, current)
-        self.timeline = lru_cache(_TIMELINES_A_BOOK)(partial(Timeline, self.valuation))
+        self._results = LRUCache[Hashable, Any](_RESULTS_A_BOOK)
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """The result of `make`, which must follow from this state of the book and the key alone."""
+        with _lock:
+            result: T | None = self._results.get(key)
+        if result is None:
+            result = make()
+            with _lock:
+                self._results[key] = result
+        return result
 
     def size(self) -> int:
         """Roughly the bytes that it holds. Published closes are there twice."""

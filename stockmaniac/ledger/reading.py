@@ -1,9 +1,10 @@
 """The one way to a book's figures: `Ledger(scope)`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from datetime import date
 from decimal import Decimal
+from typing import TypeVar
 
 from django.http import Http404
 
@@ -19,6 +20,8 @@ from stockmaniac.accounting.valuation import Holdings
 from stockmaniac.ledger.cache import calculated
 from stockmaniac.ledger.models import Portfolio, Security
 from stockmaniac.ledger.scope import Scope
+
+T = TypeVar("T")
 
 
 class Ledger:
@@ -62,8 +65,9 @@ class Ledger:
 
     def timeline(self, through: date, security: int | None = None) -> Timeline:
         """The daily values, through that day at least."""
-        return self._calculated.timeline(
-            self._selection(security), max(through, self.scope.viewer.today)
+        selection, last = self._selection(security), max(through, self.scope.viewer.today)
+        return self.remember(
+            (Timeline, security, last), lambda: Timeline(self.valuation, selection, last)
         )
 
     def values_by_portfolio(self, day: date) -> dict[int, Decimal]:
@@ -79,7 +83,15 @@ class Ledger:
     ) -> Performance:
         """From `first`, or without it from the first transaction."""
         timeline = self.timeline(last, security)
-        return Performance(timeline, first or min(timeline.first, last), last)
+        period = timeline, first or min(timeline.first, last), last
+        return self.remember(period, lambda: Performance(*period))
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Keep what follows from these portfolios and the key alone, until the book changes.
+
+        Threads share the result, so it must not be changed.
+        """
+        return self._calculated.remember((self._selection(None), key), make)
 
     def prices(self, security: int) -> PriceHistory:
         if security not in self.securities:

@@ -98,10 +98,10 @@ class Scope:
 
     def transactions(self) -> QuerySet[Transaction]:
         """Those of the portfolios, transfers into them, and the splits of their securities."""
-        splits = self._live().filter(portfolio=None)
-        if self.portfolio_ids is not None:
-            splits = splits.filter(self._is_booked("security"))
-        return self._booked() | splits
+        if self.portfolio_ids is None:
+            deleted = Portfolio.objects.filter(owner=self.owner, deleted=True)
+            return self._live().exclude(portfolio__in=deleted)
+        return self._booked() | self._live().filter(self._is_booked("security"), portfolio=None)
 
     def _is_booked(self, column: str) -> Q:
         """Whether the security in that column has been in the portfolios."""

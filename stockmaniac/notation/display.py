@@ -37,13 +37,18 @@ _active = ContextVar("notation", default=Notation())  # noqa: B039 - a tuple is 
 
 
 @contextmanager
-def using(notation: Notation) -> Iterator[None]:
+def using(chosen: Notation) -> Iterator[None]:
     """Write and read figures in this notation for a while."""
-    token = _active.set(notation)
+    token = _active.set(chosen)
     try:
         yield
     finally:
         _active.reset(token)
+
+
+def notation() -> Notation:
+    """The notation in use."""
+    return _active.get()
 
 
 def number_format() -> NumberFormat:
@@ -60,9 +65,8 @@ def money(amount: Decimal | None, *, signed: bool = False) -> str:
     """An amount, to the cent."""
     if amount is None or amount.is_nan():
         return NOT_KNOWN
-    notation = _active.get()
-    text = notation.numbers.fixed(amount, signed=signed)
-    if notation.hides_amounts:  # a gain keeps its sign, or colour alone would tell it from a loss
+    text = number_format().fixed(amount, signed=signed)
+    if hides_amounts():  # a gain keeps its sign, or colour alone would tell it from a loss
         return text[0] + HIDDEN if signed and not text[0].isdigit() else HIDDEN
     return text
 
@@ -71,8 +75,7 @@ def quantity(number: Decimal | None) -> str:
     """A number of shares."""
     if number is None:
         return NOT_KNOWN
-    notation = _active.get()
-    return HIDDEN if notation.hides_amounts else notation.numbers.trimmed(number)
+    return HIDDEN if hides_amounts() else number_format().trimmed(number)
 
 
 def price_places(number: Decimal) -> int:

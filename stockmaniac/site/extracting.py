@@ -1,10 +1,10 @@
 """Finds the source's translatable strings. Django's own command would need GNU gettext."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from django.utils.translation import templatize
 
@@ -28,6 +28,15 @@ def source_strings(checkout: Path) -> Catalog:
                 text, locations=[(path.relative_to(checkout).as_posix(), 0)], context=context
             )
     return strings
+
+
+def untranslated(catalog: Catalog) -> list[Message]:
+    """The messages that lack their text, or one of its plural forms."""
+    return [each for each in catalog if each.id and (not each.string or "" in _forms(each))]
+
+
+def _forms(message: Message) -> Sequence[str | None]:
+    return message.string if isinstance(message.string, list | tuple) else [message.string]
 
 
 def _sources(checkout: Path) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from stockmaniac.site.extracting import source_strings
+from stockmaniac.site.extracting import source_strings, untranslated
 
 # Babel's own header would be mostly placeholders for people and dates.
 _HEADER = r"""# StockManiac's translations are model-written.
@@ -44,9 +44,7 @@ class Command(BaseCommand):
             )
             header = _HEADER.format(language=language, plurals=catalog.plural_forms)
             path.write_bytes(header.encode() + text.getvalue())
-            missing = sum(
-                not all(each.string if each.pluralizable else [each.string]) for each in catalog
-            )
+            missing = len(untranslated(catalog))
             self.stdout.write(
                 f"{language}: {missing} of {len(catalog)} strings are not translated."
             )
