@@ -165,12 +165,12 @@ class _Booking:
                 self.typed.append(self.placing.typed_claim(stated))
         claims = [claim for claim in self.outcome.claims if not claim.stated.is_binding]
         with_cash = {each for each in self.placing.accounts.placed.values() if each.tracks_cash}
-        if not (claims or self.typed or (with_cash and self.outcome.added and not self.arrivals)):
+        if not (claims or self.typed or (with_cash and not self.arrivals)):
             return
         book, accepts = self._replay(), self.choices.opens_balances
         unmet = differences(book, claims, self.edit.scope.securities(), self.typed)
         self.outcome.openings = [
-            Opening(opening, claim.stated.is_opening or accepts)
+            Opening(opening, claim.stated.is_opening or accepts, claim.stated.is_opening)
             for claim, opening in openings.for_claims(book, [each.claim for each in unmet])
         ] + [
             Opening(deposit, accepts)

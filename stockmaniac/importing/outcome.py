@@ -43,6 +43,10 @@ class Line:
     """The id of the transaction that was there already."""
 
     @property
+    def place(self) -> str:
+        return str(self.row.source)
+
+    @property
     def key(self) -> str:
         return row_key(self.row.source, self.number)
 
@@ -70,6 +74,8 @@ class Opening(NamedTuple):
 
     transaction: Transaction
     is_booked: bool
+    is_certain: bool = False
+    """It follows from holdings that the user has given for this purpose."""
 
 
 @dataclass

@@ -166,7 +166,7 @@ def _proposals(outcome: Outcome) -> Iterator[str]:
         way = f"from {leaving.portfolio} to {arriving.portfolio}"
         title = "Transfer" if is_joined else "With --join-transfers, one transfer"
         yield f"{title}: {what}, {way}."
-    for opening, is_booked in outcome.openings:
+    for opening, is_booked, _is_certain in outcome.openings:
         what = f"{display.money(opening.amount)} {opening.currency}"
         if opening.security:
             what = f"{display.quantity(opening.quantity)} {opening.security.symbol}"

@@ -1,0 +1,94 @@
+"""The pages beside the preview, each of which corrects one thing and leads back."""
+
+from dataclasses import asdict
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from stockmaniac.accounts.middleware import Request
+from stockmaniac.importing.columns import Grid
+from stockmaniac.importing.files import File, unpacked
+from stockmaniac.ledger.scope import Scope
+from stockmaniac.plugins.importer.decisions import Held
+from stockmaniac.plugins.importer.drafts import Importing
+from stockmaniac.plugins.importer.forms import ColumnsForm, HeldForm, MatchForm
+from stockmaniac.plugins.importer.preview import Position, Preview
+
+MOST_LISTED = 180  # five fields each, and Django takes a thousand
+FURTHER_ROWS = 5
+
+
+def map_columns(request: Request, pk: int) -> HttpResponse:
+    importing = Importing(request.user, pk)
+    grid = _grid(importing, request.GET.get("file", ""))
+    if grid is None:
+        return redirect(importing.draft)
+    form = ColumnsForm(request.POST or None, grid, importing.layouts().of(grid)[0])
+    if form.is_valid():
+        importing.decisions.layouts[grid.signature] = asdict(form.layout)
+        importing.save()
+        return redirect(request.get_full_path() if form.has_new_types else importing.draft)
+    context = {"draft": importing.draft, "grid": grid, "form": form}
+    return render(request, "importer/columns.html", context)
+
+
+def correct_match(request: Request, pk: int) -> HttpResponse:
+    importing, key = Importing(request.user, pk), request.GET.get("key", "")
+    if not key or "\0" in key or importing.draft.result is not None:
+        return redirect(importing.draft)
+    chosen = importing.decisions.securities
+    form = MatchForm(request.POST or None, Scope.of(request.user), chosen.pop(key, None))
+    if form.is_valid():
+        if (security := form.cleaned_data["security"]) is not None:
+            chosen[key] = security
+        importing.save()
+        return redirect(importing.draft)
+    context = {"draft": importing.draft, "key": key, "form": form}
+    return render(request, "importer/match.html", context)
+
+
+def type_holdings(request: Request, pk: int) -> HttpResponse:
+    importing = Importing(request.user, pk)
+    if importing.draft.result is not None:
+        return redirect(importing.draft)
+    typed, importing.decisions.holdings = importing.decisions.holdings, []
+    try:
+        preview = Preview(request.user, importing.run(importing.read(), dry_run=True), request.GET)
+    except ValidationError:
+        return redirect(importing.draft)
+    rows = _rows(request, preview, typed)
+    if request.POST and all([form.is_valid() for form, _position in rows]):  # noqa: C419 - check all
+        importing.decisions.holdings = [form.held for form, _position in rows if form.held]
+        importing.save()
+        return redirect(importing.draft)
+    return render(request, "importer/holdings.html", {"draft": importing.draft, "rows": rows})
+
+
+def _rows(
+    request: Request, preview: Preview, typed: list[Held]
+) -> list[tuple[HeldForm, Position | None]]:
+    """The preview's positions, then those that the files do not know, and some empty rows."""
+    portfolios = sorted({account.portfolio.name for account in preview.accounts})
+    said = {held[:3]: held for held in typed}
+    rows: list[tuple[Held, Position | None]] = []
+    for position in preview.positions[:MOST_LISTED]:
+        symbol = position.security.symbol if position.security else ""
+        key = position.portfolio.name, symbol, position.currency
+        rows.append((said.pop(key, Held(*key, "", "")), position))
+    empty = Held("", "", request.user.base_currency, "", "")
+    rows += [(held, None) for held in (*said.values(), *[empty] * FURTHER_ROWS) if portfolios]
+    return [
+        (HeldForm(request.POST or None, number, held, () if position else portfolios), position)
+        for number, (held, position) in enumerate(rows)
+    ]
+
+
+def _grid(importing: Importing, name: str) -> Grid | None:
+    if importing.draft.result is not None:
+        return None
+    try:
+        files = unpacked(each for each in importing.uploads() if isinstance(each, File))
+        return next((Grid.of(file) for file in files if file.name == name), None)
+    except ValidationError:
+        return None

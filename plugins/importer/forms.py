@@ -1,0 +1,118 @@
+"""The forms that correct a draft: its columns, a match, and today's holdings."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.importing.choices import NEW_SECURITY
+from stockmaniac.importing.columns import Grid, Layout
+from stockmaniac.importing.headings import ROLES, TYPES
+from stockmaniac.ledger.rules import LARGEST
+from stockmaniac.ledger.scope import Scope
+from stockmaniac.notation import display
+from stockmaniac.notation.fields import CurrencyField, LongSelect, NumberField
+from stockmaniac.plugins.importer.decisions import Held
+
+_MOST_COLUMNS = 200
+_SAMPLES = 3
+
+
+def _choice(label: str, choices: dict[str, Any], blank: Any, initial: str) -> forms.ChoiceField:
+    options = [("", blank), *choices.items()]
+    return forms.ChoiceField(
+        label=label, choices=options, required=False, initial=initial, widget=LongSelect
+    )
+
+
+class ColumnsForm(forms.Form):
+    def __init__(self, data: Any, grid: Grid, layout: Layout) -> None:
+        super().__init__(data)
+        self._grid, self._layout = grid, layout
+        self._headings = [name for name in grid.headings if grid.cells(name)][:_MOST_COLUMNS]
+        self._words = grid.type_words(layout.columns.get("type", ""))
+        roles = {heading: role for role, heading in layout.columns.items()}
+        for number, heading in enumerate(self._headings):
+            label, role = heading.replace("_", " ").capitalize(), roles.get(heading, "")
+            field = self.fields[f"column_{number}"] = _choice(label, ROLES, _("Not read"), role)
+            samples = list(dict.fromkeys(grid.cells(heading)[:100]))[:_SAMPLES]
+            shown = " · ".join(sample[:40] for sample in samples)
+            field.help_text = display.HIDDEN if display.hides_amounts() else shown
+        for number, (key, word) in enumerate(self._words.items()):
+            kind = layout.types.get(key, "")
+            self.fields[f"type_{number}"] = _choice(word[:80], TYPES, _("Not known"), kind)
+
+    def columns(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("column_")]
+
+    def types(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("type_")]
+
+    def clean(self) -> None:
+        columns: dict[str, str] = {}
+        for number, heading in enumerate(self._headings):
+            role = self.cleaned_data.get(f"column_{number}")
+            if role in columns:
+                self.add_error(f"column_{number}", _("Another column has this meaning."))
+            elif role:
+                columns[role] = heading
+        self.has_new_types = columns.get("type") not in {None, self._layout.columns.get("type")}
+        said = {key: self.cleaned_data.get(f"type_{n}", "") for n, key in enumerate(self._words)}
+        types = {} if self.has_new_types else self._layout.types | said
+        self.layout = self._grid.completed(Layout(columns, types))
+        if self.layout.lack:
+            raise forms.ValidationError(self.layout.lack)
+
+
+class MatchForm(forms.Form):
+    def __init__(self, data: Any, scope: Scope, chosen: int | None) -> None:
+        super().__init__(data, label_suffix="")
+        securities = [
+            (each.pk, " · ".join(filter(None, (each.name, each.symbol, each.isin, each.currency))))
+            for each in scope.securities()
+        ]
+        self.fields["security"] = forms.TypedChoiceField(
+            label=_("It is"),
+            choices=[("", _("As proposed")), (NEW_SECURITY, _("A new security")), *securities],
+            coerce=int,
+            empty_value=None,
+            required=False,
+            initial=chosen,
+            widget=LongSelect,
+        )
+
+
+class HeldForm(forms.Form):
+    """One position or balance. Those that the preview lists have only their figures to fill in."""
+
+    portfolio = forms.CharField(label=_("Portfolio"), max_length=100, required=False)
+    symbol = forms.CharField(label=_("Symbol or ISIN"), max_length=40, required=False)
+    currency = CurrencyField(label=_("Currency"), required=False)
+    amount = NumberField(label=_("Held today"), required=False)
+    cost = NumberField(label=_("Cost per missing share"), required=False)
+
+    def __init__(self, data: Any, number: int, held: Held, portfolios: Sequence[str] = ()) -> None:
+        figures = {name: Decimal(v) for name in ("amount", "cost") if (v := getattr(held, name))}
+        super().__init__(data, prefix=f"row{number}", initial=held._asdict() | figures)
+        self.is_listed = not portfolios
+        self.fields["portfolio"].widget = LongSelect(choices=[(each, each) for each in portfolios])
+        for name in ("portfolio", "symbol", "currency") if self.is_listed else ():
+            self.fields[name].widget = forms.HiddenInput()
+        self.fields["symbol"].widget.attrs["placeholder"] = self.fields["symbol"].label
+        for field in self.fields.values():
+            field.widget.attrs["aria-label"] = f"{field.label} {held.symbol}".strip()
+
+    def clean(self) -> None:
+        for name in ("amount", "cost"):
+            number = self.cleaned_data.get(name)
+            if number and abs(number) >= LARGEST:
+                self.add_error(name, _("This number is too large."))
+            elif number and number < 0 and name == "cost":
+                self.add_error(name, _("This cannot be negative."))
+
+    @property
+    def held(self) -> Held | None:
+        values = {name: "" if v is None else str(v) for name, v in self.cleaned_data.items()}
+        return Held(**values) if values["amount"] and values["portfolio"] else None

@@ -1,0 +1,19 @@
+from datetime import timedelta
+
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.plugins.importer.drafts import expire
+from stockmaniac.plugins.importer.models import Draft
+from stockmaniac.updater.work import WORK_KINDS, WorkKind
+
+WORK_KINDS.add(
+    WorkKind(
+        "import_expiry",
+        _("Removing unfinished imports"),
+        wanted=lambda: ["all"] if Draft.objects.exists() else [],
+        run=expire,
+        every=timedelta(hours=6),
+        needs_network=False,
+    ),
+    plugin="importer",
+)

@@ -1,0 +1,166 @@
+"""A dry run's outcome, arranged for the page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from stockmaniac.accounts.models import User
+from stockmaniac.importing.matching import name_key
+from stockmaniac.importing.outcome import Line, Outcome, Status
+from stockmaniac.importing.problems import listed
+from stockmaniac.importing.statement import Identity
+from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security
+from stockmaniac.ledger.reading import Ledger
+from stockmaniac.ledger.scope import Scope
+
+ROWS_A_PAGE = 50
+
+_LISTS = {
+    "new": (gettext_lazy("New"), {Status.NEW, Status.SKIPPED}),
+    "duplicates": (gettext_lazy("Probable duplicates"), {Status.DUPLICATE}),
+    "known": (gettext_lazy("Already there"), {Status.KNOWN, Status.DELETED}),
+}
+
+
+class Account(NamedTuple):
+    name: str
+    portfolio: Portfolio
+    is_new: bool
+    others: dict[str, str]
+    """The names of other portfolios to choose, with their labels."""
+
+
+class Match(NamedTuple):
+    identity: Identity
+    security: Security
+    how: str
+
+
+class Position(NamedTuple):
+    portfolio: Portfolio
+    security: Security | None
+    currency: str
+    amount: Any
+    value: Any
+
+
+@dataclass
+class Preview:
+    user: User
+    outcome: Outcome
+    query: QueryDict
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        assert self.outcome.ledger  # noqa: S101 - a finished run has one
+        return self.outcome.ledger
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        return {status.value: self.outcome.counts[status] for status in Status}
+
+    @property
+    def problems(self) -> list[str]:
+        return listed(self.outcome.skipped)
+
+    @cached_property
+    def accounts(self) -> list[Account]:
+        existing = list(Scope.of(self.user).portfolios().values_list("name", flat=True))
+        accounts = []
+        for name, portfolio in sorted(self.outcome.accounts.items()):
+            others, own = {each: each for each in existing}, name or _("Imported")
+            if name_key(own) not in map(name_key, existing):
+                others[own] = _("%s (new)") % own
+            others.pop(portfolio.name, None)
+            accounts.append(Account(name, portfolio, portfolio.name not in existing, others))
+        return accounts
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        """One for each way of naming a security, the least certain first."""
+        new = set(self.outcome.securities)
+        fullest = sorted(self.outcome.matches, key=lambda each: sum(map(bool, each)))
+        matches = []
+        for identity in {each.key: each for each in fullest}.values():
+            security = self.outcome.matches[identity]
+            how = _("New") if security in new else _how(identity, security)
+            matches.append(Match(identity, security, how))
+        return sorted(
+            matches, key=lambda each: (each.security in new, each.security.name.casefold())
+        )
+
+    @cached_property
+    def positions(self) -> list[Position]:
+        """Those of the portfolios that the files go to."""
+        records, today = self.ledger.records, self.user.today
+        touched = {each.pk for each in self.outcome.accounts.values()}
+        holdings = self.ledger.only(*touched).holdings(today)
+        portfolios, securities = records.portfolios, records.securities
+        shares = [
+            Position(
+                portfolios[h.portfolio], securities[h.security], h.currency, h.quantity, h.value
+            )
+            for h in holdings.open
+        ]
+        cash = [
+            Position(portfolios[each.portfolio], None, each.currency, each.amount, each.value)
+            for each in holdings.accounts
+        ]
+        return sorted(
+            shares + cash,
+            key=lambda p: (
+                p.portfolio.name,
+                not p.security,
+                str(p.security or p.currency).casefold(),
+            ),
+        )
+
+    @property
+    def concerns(self) -> list[str]:
+        """Prices and rates are not among them: the updater fetches those afterwards."""
+        touched = {each.pk for each in self.outcome.accounts.values()}
+        return [each.text for each in self.outcome.concerns if each.portfolio in touched]
+
+    @property
+    def proposes_openings(self) -> bool:
+        return any(not each.is_certain for each in self.outcome.openings)
+
+    @cached_property
+    def lists(self) -> dict[str, tuple[Any, list[Line]]]:
+        """Those that have rows. A duplicate that is to be booked stays among the duplicates."""
+        found = {}
+        for name, (title, statuses) in _LISTS.items():
+            lines = [
+                line
+                for line in self.outcome.lines
+                if (Status.DUPLICATE if line.twin else line.status) in statuses
+            ]
+            if lines:
+                found[name] = title, lines
+        return found
+
+    @cached_property
+    def shown(self) -> str:
+        asked = self.query.get("show", "")
+        return asked if asked in self.lists else next(iter(self.lists), "")
+
+    @cached_property
+    def page(self) -> Page[Line]:
+        return Paginator(self.lists[self.shown][1], ROWS_A_PAGE).get_page(self.query.get("page"))
+
+    @property
+    def rows(self) -> list[tuple[Line, Any]]:
+        return [(line, KIND_LABELS[line.row.values["kind"]]) for line in self.page]
+
+
+def _how(identity: Identity, security: Security) -> str:
+    if identity.isin and identity.isin == security.isin:
+        return _("By ISIN")
+    if name_key(identity.symbol) == name_key(security.symbol):
+        return _("By symbol")
+    return _("By name") if name_key(identity.name) == name_key(security.name) else _("Your choice")

@@ -1,0 +1,197 @@
+import io
+import random
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from webtest import Upload
+
+from stockmaniac.documents import content
+from stockmaniac.documents.finding import reachable
+from stockmaniac.documents.storing import store
+from stockmaniac.importing.parts import EXPORT_PARTS
+from stockmaniac.ledger.models import Transaction
+from stockmaniac.plugins.exporter.everything import export
+from stockmaniac.plugins.importer.models import Draft, Piece
+
+HEADER = "date,type,portfolio,symbol,quantity,price,amount\n"
+TWO_BUYS = HEADER + "2024-01-02,buy,Bank,X,10,5,\n2024-02-02,buy,Bank,Y,3,7,\n"
+
+
+def upload(page, *contents):
+    form = page.forms["files_form"]
+    form["files"] = [Upload("a.csv", c if isinstance(c, bytes) else c.encode()) for c in contents]
+    return form.submit().follow()
+
+
+@pytest.fixture
+def drop(app):
+    return lambda *contents: upload(app.get("/importer/"), *contents)
+
+
+def press(page, name, value="1", form="preview_form"):
+    return page.forms[form].submit(name, value=value).follow()
+
+
+def figures(page):
+    return {dt.text: dt.find_next("dd").text for dt in page.html.select(".figures dt")}
+
+
+def held(book):
+    return {(p["portfolio"], p["symbol"]): p["quantity"] for p in book.holdings()["positions"]}
+
+
+def test_the_welcome_page_leads_here(app):
+    assert "files_form" in app.get("/").click("Import files").forms
+
+
+def test_a_preview_books_nothing(drop, book):
+    page = drop(TWO_BUYS)
+    assert figures(page)["New"] == "2"
+    assert [td.text for td in page.html.select("#positions td")] == ["10", "50.00", "3", "21.00"]
+    assert not book.scope.portfolios()
+    assert not book.scope.securities()
+
+
+def test_an_import_is_one_change_that_can_be_undone_and_keeps_its_file(drop, book):
+    result = press(drop(TWO_BUYS), "book")
+    assert held(book) == {("Bank", "X"): "10", ("Bank", "Y"): "3"}
+    assert b"".join(content.read(reachable(book.scope).get())) == TWO_BUYS.encode()
+    assert not Piece.objects.exists()
+    result.click("Review or undo").forms["undo"].submit()
+    assert not book.scope.portfolios()
+    assert figures(drop(TWO_BUYS))["New"] == "2"
+
+
+def test_sending_it_twice_books_once(drop):
+    page = drop(TWO_BUYS)
+    press(page, "book")
+    assert figures(page.forms["preview_form"].submit("book"))["Transactions added"] == "2"
+    assert Transaction.objects.count() == 2
+
+
+def test_overlapping_downloads_of_one_name_book_a_row_once(drop, book):
+    press(drop(TWO_BUYS, TWO_BUYS + "2024-03-02,buy,Bank,X,1,5,"), "book")
+    assert held(book)["Bank", "X"] == "11"
+
+
+def test_a_skipped_row_leaves_no_security_behind(drop, book):
+    page = drop(TWO_BUYS)
+    page.forms["preview_form"].get("take", index=1).checked = False
+    press(press(page, "update"), "book")
+    assert [each.symbol for each in book.scope.securities()] == ["X"]
+
+
+def test_rows_not_understood_stop_it_until_they_are_left_out(drop, book):
+    page = press(drop(TWO_BUYS + "2024-03-02,borrow,Bank,X,1,5,"), "book")
+    assert "Nothing was imported" in page
+    assert "line 4" in page.html.select_one("#problems").text
+    assert not held(book)
+    page.forms["preview_form"]["skips_unknown"] = True
+    assert figures(press(page, "book"))["Left out"] == "1"
+    assert len(held(book)) == 2
+
+
+def test_a_chosen_portfolio_and_a_corrected_match_are_remembered(drop, book):
+    book.enter("2023-01-02 buy symbol=XETRA quantity=1 price=5")
+    page = drop(TWO_BUYS)
+    page.forms["preview_form"]["send_to"] = "Main"
+    form = press(page, "match", "X").forms["match_form"]
+    form["security"] = book.security("XETRA").pk
+    press(form.submit().follow(), "book")
+    press(drop(TWO_BUYS + "2024-05-02,buy,Bank,X,100,5,"), "book")
+    assert held(book) == {("Main", "XETRA"): "111", ("Main", "Y"): "3"}
+
+
+def test_a_namesake_can_be_made_a_new_security(drop, book):
+    book.enter("2023-01-02 buy symbol=X quantity=1 price=5")
+    form = press(drop(TWO_BUYS), "match", "X").forms["match_form"]
+    form["security"].select(text="A new security")
+    press(form.submit().follow(), "book")
+    assert held(book) == {("Main", "X"): "1", ("Bank", "X-2"): "10", ("Bank", "Y"): "3"}
+    assert figures(drop(TWO_BUYS))["New"] == "0"
+
+
+def test_a_probable_duplicate_can_be_booked_all_the_same(drop, book):
+    book.enter("2024-01-03 buy symbol=X quantity=10 price=5 portfolio=Bank")
+    Transaction.objects.update(fingerprint="", imported_from="")
+    page = press(drop(TWO_BUYS), "list", "duplicates")
+    assert figures(page)["Probable duplicates"] == "1"
+    page.forms["preview_form"]["take"].checked = True
+    press(page, "book")
+    assert held(book)["Bank", "X"] == "20"
+
+
+def test_an_ambiguous_day_is_asked_about(drop, book):
+    page = drop(HEADER + "03/04/2024,buy,Bank,X,10,5,")
+    assert "03/04/2024" in page.html.select_one("#question_form").text
+    press(press(page, "dates", "mdy", "question_form"), "book")
+    assert str(book.scope.transactions().get().day) == "2024-03-04"
+
+
+def test_typed_holdings_become_opening_balances(drop, book):
+    form = press(drop(HEADER + "2024-01-02,sell,Bank,X,4,5,"), "holdings").forms["holdings_form"]
+    form["row0-amount"], form["row0-cost"] = "6", "2"
+    form["row1-symbol"], form["row1-amount"] = "OLD", "7"
+    form["row2-amount"] = "many"
+    form = form.submit().forms["holdings_form"]
+    form["row2-amount"] = "120"
+    press(form.submit().follow(), "book")
+    assert held(book) == {("Bank", "X"): "6", ("Bank", "OLD"): "7"}
+    assert (book.holdings()["cash"], book.performance()["realized"]) == ("120.00", "12.00")
+
+
+def test_a_transfer_is_proposed_and_can_be_undone(drop, book):
+    book.enter(
+        "2023-01-02 buy symbol=X quantity=5 price=2", "2024-01-02 deliver_out symbol=X quantity=5"
+    )
+    page = drop(HEADER + "2024-01-09,deliver_in,Bank,X,5,,")
+    page.forms["preview_form"].get("take", index=0).checked = True
+    result = press(page, "book")
+    assert (book.held()["portfolio"], book.held()["cost"]) == ("Bank", "10.00")
+    result.click("Review or undo").forms["undo"].submit()
+    assert sorted(book.scope.transactions().values_list("kind", flat=True)) == [
+        "buy",
+        "deliver_out",
+    ]
+
+
+def test_unknown_columns_are_explained_once(drop, book):
+    table = "Mikor;Mit;Mennyi;Ár;Irány\n2024-01-02;<b>X;10;5,5;Vétel\n"
+    page = drop(table).click("Explain the columns")
+    assert page.html.select_one("#id_column_1_helptext").text == "<b>X"
+    form = page.forms["columns_form"]
+    assert "Choose the date" in form.submit()
+    for number, role in enumerate(("date", "symbol", "quantity", "price", "type")):
+        form[f"column_{number}"] = role
+    form = form.submit().follow().forms["columns_form"]
+    form["type_0"] = "buy"
+    press(form.submit().follow(), "book")
+    press(drop(table.replace("01-02", "03-02")), "book")
+    assert (book.held()["quantity"], book.held()["cost"]) == ("20", "110.00")
+
+
+def test_a_file_that_cannot_be_read_can_be_removed(drop):
+    page = drop(TWO_BUYS, b"PK\x03\x04broken")
+    assert "damaged" in page.html.select_one("#refusal").text
+    assert figures(press(page, "remove", "a (2).csv", "draft_form"))["New"] == "2"
+
+
+def test_an_export_arrives_with_its_documents(visit, book, outsider):
+    book.load(TWO_BUYS)
+    store(book.scope, "scan.bin", io.BytesIO(scan := random.Random(1).randbytes(2_500_000)))
+    page = upload(visit(outsider).get("/importer/"), b"".join(export(book.user, EXPORT_PARTS)))
+    assert not outsider.changesets.exists()
+    press(page, "book")
+    other = type(book)(outsider)
+    assert held(other) == held(book)
+    assert b"".join(content.read(reachable(other.scope).get(name="scan.bin"))) == scan
+
+
+def test_an_unfinished_import_is_removed_after_two_days(drop, update):
+    drop(TWO_BUYS)
+    update("import_expiry")
+    assert Piece.objects.exists()
+    Draft.objects.update(created=timezone.now() - timedelta(hours=49))
+    update("import_expiry")
+    assert not Piece.objects.exists()
