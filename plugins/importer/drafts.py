@@ -82,7 +82,7 @@ def begin(user: User) -> Draft:
     return Draft.objects.create(owner=user)
 
 
-def add_files(draft: Draft, files: Iterable[UploadedFile]) -> None:
+def add_files(draft: Draft, files: Iterable["UploadedFile[bytes]"]) -> None:
     """A piece at a time, so that the write lock is never held for long."""
     for file in files:
         name = _free_name(draft, clean_name(file.name or ""))

@@ -84,7 +84,7 @@ def book_statement(  # noqa: PLR0913 - all but three are options
             # An export may have changed the settings, which the user object keeps.
             vars(scope.owner).pop("preferences", None)
             return outcome
-    outcome.changeset = edit.changeset and edit.changeset.pk
+    outcome.changeset = edit.changeset.pk if edit.changeset else None
     sequels = [sequel for arrival in booking.arrivals for sequel in arrival.incoming.sequels]
     if outcome.added and "documents" in scope.viewer.permitted:
         sequels += [partial(_keep, scope, file) for file in statement.originals]

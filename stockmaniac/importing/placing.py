@@ -75,12 +75,12 @@ class Placing:
         return Claim(stated, self.portfolio(stated.source, stated.portfolio), security)
 
     def typed_claim(self, stated: Stated) -> Claim:
-        security = stated.security and self.names.find(stated.security)
+        security = self.names.find(stated.security) if stated.security else None
         if stated.security and not security:
             security = self.security(
                 stated.security, currency=stated.currency or self._base_currency
             )
-        return Claim(stated, self.named_portfolio(stated.portfolio), security or None)
+        return Claim(stated, self.named_portfolio(stated.portfolio), security)
 
     def _portfolios_with_cash(self, statement: Statement) -> set[str]:
         funded = [
