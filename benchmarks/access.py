@@ -7,7 +7,7 @@ from benchmarks.bench import (
     fetch,
     median_ms,
     milliseconds,
-    show,
+    show_all,
 )
 from tests.support.installation import PASSWORD, signed_in
 
@@ -58,6 +58,4 @@ if __name__ == "__main__":
         with book.installation.serving() as server:
             times = time_pages(server.url)
         floor = book.floor()
-    show("floor", floor, floor)
-    for name, time in times.items():
-        show(name, time, floor)
+    show_all(times, floor)

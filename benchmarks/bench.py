@@ -2,17 +2,19 @@
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 from bs4 import BeautifulSoup
 
-from tests.support.installation import ROOT, Installation
+from tests.support.installation import ROOT, Installation, signed_in
 
 TOOLS = Path(os.environ.get("STOCKMANIAC_SAMPLES", ROOT.parent / "shared")) / "tools"
 USER = "investor"
@@ -81,8 +83,48 @@ def hidden_fields(session, url, form_id):
     return {each["name"]: each.get("value", "") for each in form.select("input[type=hidden]")}
 
 
+def send(session, url, form_id, **values):
+    form = hidden_fields(session, url, form_id) | values
+    assert session.post(url, form, allow_redirects=False).status_code == 302
+
+
+def buy(session, url):
+    order = {"kind": "buy", "portfolio": 1, "security": "S0000", "quantity": 1, "price": 9}
+    send(session, f"{url}/order_editor/", "transaction_form", day="2025-06-02", **order)
+
+
+def time_with_edits(session, url, pages, runs=15):
+    """Each page as it is, and as the first after an edit."""
+    times = {}
+    for name, path in pages.items():
+        visit = partial(fetch, session, url + path)
+        times[name] = median_ms(visit, runs)
+        times[f"{name}, edited"] = median_ms(visit, runs // 2, before=partial(buy, session, url))
+    return times
+
+
+def run_signed_in(description, time_pages):
+    """Load a book, and show the times that `time_pages(session, url)` gives."""
+    with bench(book_options(description).parse_args()) as book:
+        book.load()
+        with book.installation.serving() as server:
+            times = time_pages(signed_in(server.url, USER), server.url)
+        show_all(times, book.floor())
+
+
+def memory(server, measure):
+    """In MB, on Linux. VmHWM is the peak."""
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(rf"{measure}:\s+(\d+)", status)[1]) / 1024
+
+
+def show_all(times, floor):
+    for name, time in {"floor": floor, **times}.items():
+        show(name, time, floor)
+
+
 def show(name, time, floor):
-    print(f"{name:44}{time:9.1f} ms{time / floor:8.2f} × floor")
+    print(f"{name:52}{time:9.1f} ms{time / floor:8.2f} × floor")
 
 
 def _tool(name, *arguments):

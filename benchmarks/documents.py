@@ -1,10 +1,9 @@
 """A 100 MB round trip on each compression, and lists and searches among 5,000 documents."""
 
-import re
 from pathlib import Path
 from time import perf_counter
 
-from benchmarks.bench import USER, bench, book_options, fetch, median_ms, show
+from benchmarks.bench import USER, bench, book_options, fetch, median_ms, memory, show_all
 from tests.support.files import MB, noise, post_file, table
 from tests.support.installation import signed_in
 
@@ -70,12 +69,6 @@ def inside(installation, call):
     installation.run("shell", "-c", f"from benchmarks.documents import *; {call}")
 
 
-def memory(server, measure):
-    """In MB, on Linux. VmHWM is the peak."""
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(rf"{measure}:\s+(\d+)", status)[1]) / 1024
-
-
 def round_trip(installation, method, seed):
     """On a fresh server, so that the rise includes all that a first upload loads."""
     file = table(50 * MB, seed) + noise(50 * MB, seed)
@@ -110,6 +103,4 @@ if __name__ == "__main__":
             round_trip(book.installation, method, seed)
         book.load()
         times, floor = time_pages(book.installation), book.floor()
-    show("floor", floor, floor)
-    for name, time in times.items():
-        show(name, time, floor)
+    show_all(times, floor)

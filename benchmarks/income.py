@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from benchmarks.analysis import send, time_with_edits
-from benchmarks.bench import USER, bench, book_options, milliseconds, show
-from tests.support.installation import signed_in
+from benchmarks.bench import milliseconds, run_signed_in, send, time_with_edits
 
 PAGES = {
     "income": "/income/",
@@ -32,11 +30,4 @@ def time_pages(session, url):
 
 
 if __name__ == "__main__":
-    with bench(book_options(__doc__).parse_args()) as book:
-        book.load()
-        with book.installation.serving() as server:
-            times = time_pages(signed_in(server.url, USER), server.url)
-        floor = book.floor()
-    show("floor", floor, floor)
-    for name, time in times.items():
-        show(name, time, floor)
+    run_signed_in(__doc__, time_pages)

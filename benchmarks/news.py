@@ -16,7 +16,7 @@ from benchmarks.bench import (
     hidden_fields,
     median_ms,
     milliseconds,
-    show,
+    show_all,
 )
 from tests.support.feeds import Site, item, rss
 from tests.support.installation import signed_in
@@ -113,6 +113,4 @@ if __name__ == "__main__":
             times = time_pages(signed_in(server.url, USER), server.url, words[20_000])
         floor = book.floor()
     print(f"The first fetch of {options.items:,} items took {fetching / 1000:.0f} s.")
-    show("floor", floor, floor)
-    for name, time in times.items():
-        show(name, time, floor)
+    show_all(times, floor)
