@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import BELONGINGS, Belonging
 from stockmaniac.accounts.models import User
+from stockmaniac.api.routes import API_ROUTES, RoutesIn
 from stockmaniac.documents.finding import matching, reachable
 from stockmaniac.documents.models import Assignment, Document
 from stockmaniac.documents.targets import Target, within
@@ -61,5 +62,6 @@ BELONGINGS.add(
     Belonging(_("Documents"), lambda user: Document.objects.filter(owner=user).count()),
     plugin="documents",
 )
+API_ROUTES.add(RoutesIn("stockmaniac.plugins.documents.api"), plugin="documents")
 DEMO_DATA.add(fill_demo, plugin="documents")
 EXPORT_PARTS.add(DOCUMENTS, plugin="documents")

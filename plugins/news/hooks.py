@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import ACCOUNT_DELETED, BELONGINGS, Belonging
+from stockmaniac.api.routes import API_ROUTES, RoutesIn
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
@@ -26,6 +27,7 @@ POSITION_COLUMNS.add(Column("news", _("News"), unread_cells, importance=2), plug
 INSTALLATION_SETTINGS.add(SettingGroup(_("News"), [FETCH_MINUTES, KEEP_DAYS]), plugin="news")
 FORMATS.add(opml_format, plugin="news")
 MERGING.add(merge_interests, plugin="news")
+API_ROUTES.add(RoutesIn("stockmaniac.plugins.news.api"), plugin="news")
 DEMO_DATA.add(fill_news, plugin="news")
 BELONGINGS.add(
     Belonging(_("News feeds"), lambda user: Subscription.objects.filter(user=user).count()),

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounts.models import User
+from stockmaniac.api.routes import API_ROUTES, RoutesIn
 from stockmaniac.ledger.models import Security
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import editing
@@ -34,4 +35,5 @@ def _watch_a_coin(user: User) -> None:
         edit.save(Security(symbol="PBLC", name=history.name, currency="EUR", listing=listing))
 
 
+API_ROUTES.add(RoutesIn("stockmaniac.plugins.object_updater.api"), plugin="object_updater")
 DEMO_DATA.add(_watch_a_coin, plugin="object_updater")

@@ -36,6 +36,9 @@ BELONGINGS = Hook[Belonging]()
 ACCOUNT_DELETED = Hook[Callable[[], None]]()
 """Each removes the shared rows that nobody uses any more, in the deleting transaction."""
 
+ACCESS_WITHDRAWN = Hook[Callable[[User], None]]()
+"""Each ends what lets others act for an account that is being reset or disabled."""
+
 
 @dataclass(frozen=True)
 class Administration:
@@ -63,7 +66,7 @@ class Administration:
     def set_active(self, user: User, *, active: bool) -> None:
         if not active:
             _keep_an_admin_besides(user)
-            end_logins(user)
+            _withdraw_access(user)
         if user.is_active != active:
             _store(user, is_active=active)
             self.record(Event.Kind.ENABLED if active else Event.Kind.DISABLED, user)
@@ -82,14 +85,14 @@ class Administration:
         with transaction.atomic():
             _store(user, password=user.password, must_change_password=temporary)
             SocialAccount.objects.filter(user=user).delete()
-            end_logins(user)
+            _withdraw_access(user)
             self.record(Event.Kind.PASSWORD_RESET, user)
 
     @transaction.atomic
     def reset_second_factor(self, user: User) -> None:
         removed, _by_model = Authenticator.objects.filter(user=user).delete()
         if removed:
-            end_logins(user)
+            _withdraw_access(user)
             self.record(Event.Kind.FACTOR_RESET, user)
 
     @transaction.atomic
@@ -131,6 +134,12 @@ COMMAND_LINE = Administration()
 
 def is_last_admin(user: User) -> bool:
     return list(User.objects.filter(is_admin=True, is_active=True)[:2]) == [user]
+
+
+def _withdraw_access(user: User) -> None:
+    end_logins(user)
+    for withdraw in ACCESS_WITHDRAWN:
+        withdraw(user)
 
 
 def _keep_an_admin_besides(user: User) -> None:

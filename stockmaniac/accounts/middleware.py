@@ -29,8 +29,11 @@ PUBLIC_VIEWS = frozenset(
         "mfa_authenticate",
         "openid_connect_callback",
         "openid_connect_login",
+        "api:schema",
     }
 )
+TOKEN_VIEWS = frozenset({"api:oauth_revoke", "api:oauth_token", "api:rest", "xml_rpc"})
+"""They ignore a login, and check a token and its user's ACL themselves."""
 _WITH_A_RESET_PASSWORD = frozenset({"account_logout", "account_password", "privacy"})
 
 
@@ -64,7 +67,7 @@ class AccessMiddleware:
 
     def process_view(self, request: HttpRequest, *view_and_arguments: Any) -> HttpResponse | None:
         match = request.resolver_match
-        if match is None or match.view_name in PUBLIC_VIEWS:
+        if match is None or match.view_name in PUBLIC_VIEWS | TOKEN_VIEWS:
             return None
         if not isinstance(request.user, User):
             return redirect_to_login(request.get_full_path())

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from stockmaniac.api.routes import ROOT_PATHS
 from stockmaniac.pages import errors, main, searching
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.site.health import healthz
@@ -10,6 +11,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("stockmaniac.accounts.urls")),
     *catalog.urlpatterns(),
+    *ROOT_PATHS,
 ]
 
 handler400 = errors.bad_request

@@ -30,12 +30,15 @@ pytestmark = [
 
 PUBLIC = {
     "account_login",
+    "api:schema",
     "first_admin",
     "healthz",
     "mfa_authenticate",
     "openid_connect_login",
     "openid_connect_callback",
 }
+BY_TOKEN = {"api:rest", "api:oauth_token", "api:oauth_revoke", "xml_rpc"}
+"""A login opens none of these. `test_every_endpoint` walks what lies behind them."""
 NOT_FOR_THE_OWNER = {"first_admin", "portfolio:leave", "account_link", "openid_connect_callback"}
 STRANGERS, GUESTS = ("other", "admin"), ("reader", "writer")
 
@@ -194,6 +197,10 @@ def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
     page, posts = walk.forms("owner", url)
     owners_posts = [*posts, posts[0] | shared.ids]
 
+    if route in BY_TOKEN:
+        for role in ("anonymous", "owner", "admin"):
+            assert walk.statuses(role, url, owners_posts) <= {400, 401, 405}
+        return
     _check_anonymous_and_denied(walk, url, posts[0])
     if walk.for_admins:
         for role in ("owner", "other", *GUESTS):

@@ -1,0 +1,8 @@
+from django.utils.translation import gettext_lazy as _
+
+from stockmaniac.registry.contract import External, Group, PluginApp
+
+
+class ApiApp(PluginApp):
+    name = "stockmaniac.plugins.api"
+    plugins = [External("api", _("API access"), group=Group.SETUP, order=400)]

@@ -1,0 +1,156 @@
+"""Every plugin's routes as one django-ninja API, with their guards and their schema."""
+
+import logging
+from collections.abc import Callable
+from functools import cache, wraps
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import Resolver404, URLResolver, reverse
+from django.urls.resolvers import RoutePattern
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI, Status
+from ninja import errors as ninja_errors
+
+from stockmaniac import __version__
+from stockmaniac.api.callers import ApiRequest, Caller, Permission
+from stockmaniac.api.routes import API_ROUTES, Route
+from stockmaniac.api.shapes import Shape
+from stockmaniac.plugins.api.errors import CODES, REFUSALS, ApiError, causes_by_field, explained
+
+logger = logging.getLogger(__name__)
+
+
+class Cause(Shape):
+    code: str
+    """One word for each status, such as forbidden or invalid."""
+    message: str
+    """For people, in the user's language."""
+    fields: dict[str, str]
+    """What is wrong with each field or parameter."""
+
+
+class Error(Shape):
+    error: Cause
+
+
+def answer(request: ApiRequest, path: str) -> HttpResponseBase:
+    try:
+        match = _resolver().resolve(path.removesuffix("/"))
+    except Resolver404:
+        text = _("There is no such route. %s lists them.") % reverse("api:docs")
+        raise ApiError(404, text) from None
+    response: HttpResponseBase = match.func(request, **match.kwargs)
+    if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+        allowed = response["Allow"]
+        raise ApiError(405, _("This route takes %s.") % allowed, headers={"Allow": allowed})
+    return response
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    schema = dict(_api().get_openapi_schema(path_prefix=reverse("api:rest", args=[""])))
+    flow = {
+        "authorizationUrl": reverse("api:oauth_authorize"),
+        "tokenUrl": reverse("api:oauth_token"),
+        "refreshUrl": reverse("api:oauth_token"),
+        "scopes": {each.value: str(each.label) for each in Permission},
+    }
+    schema["components"]["securitySchemes"] = {
+        "token": {"type": "http", "scheme": "bearer"},
+        "oauth": {"type": "oauth2", "flows": {"authorizationCode": flow}},
+    }
+    for plugin, routes in API_ROUTES.loaded():
+        for route in routes.added:
+            operation = _operation(schema, route)
+            operation["security"] = [{"token": []}, {"oauth": [n.value for n in route.needs]}]
+            operation["x-plugin"] = plugin
+            if isinstance(route.gives, str):
+                operation["responses"][route.status]["content"] = {route.gives: {}}
+            if route.takes:
+                operation["requestBody"] = _body(route.takes, schema["components"]["schemas"])
+    return schema
+
+
+def _body(shape: type[Shape], shapes: dict[str, Any]) -> dict[str, Any]:
+    template = "#/components/schemas/{model}"
+    described = shape.model_json_schema(ref_template=template)
+    shapes |= described.pop("$defs", {}) | {shape.__name__: described}
+    content = {"schema": {"$ref": template.format(model=shape.__name__)}}
+    return {"required": True, "content": {"application/json": content}}
+
+
+def _operation(schema: dict[str, Any], route: Route) -> dict[str, Any]:
+    path = reverse("api:rest", args=[""]) + route.path.removeprefix("/")
+    operation: dict[str, Any] = schema["paths"][path][route.method.lower()]
+    return operation
+
+
+@cache
+def _resolver() -> URLResolver:
+    return URLResolver(RoutePattern(""), _api().urls[0])
+
+
+@cache
+def _api() -> NinjaAPI:
+    api = NinjaAPI(title="StockManiac", version=__version__, docs_url=None, openapi_url=None)
+    for handled in (*REFUSALS, Exception, ninja_errors.HttpError, ninja_errors.ValidationError):
+        api.add_exception_handler(handled, _refuse)
+    for plugin, routes in API_ROUTES.loaded():
+        for route in routes.added:
+            summary, _gap, description = (route.view.__doc__ or "").partition("\n\n")
+            shape = None if isinstance(route.gives, str) else route.gives
+            api.default_router.add_api_operation(
+                route.path,
+                [route.method],
+                _with_status(route),
+                auth=_guard(plugin, route),
+                response={route.status: shape, frozenset(CODES): Error},
+                operation_id=route.view.__name__,
+                summary=summary,
+                description=" ".join(description.split()) or summary,
+                tags=[routes.title],
+                by_alias=True,
+            )
+    return api
+
+
+def _with_status(route: Route) -> Callable[..., object]:
+    @wraps(route.view)
+    def view(request: ApiRequest, **arguments: Any) -> object:
+        result = route.view(request, **arguments)
+        return result if isinstance(result, HttpResponseBase) else Status(route.status, result)
+
+    return view
+
+
+def _guard(plugin: str, route: Route) -> Callable[[ApiRequest], Caller]:
+    """It runs before the request is read."""
+
+    def guard(request: ApiRequest) -> Caller:
+        request.caller.demand(plugin, route.needs)
+        # A misspelt filter must not pass for an answer to what was meant.
+        if request.GET:
+            known = [each["name"] for each in _operation(openapi(), route)["parameters"]]
+            if unknown := sorted(request.GET.keys() - known):
+                raise ApiError.in_fields(dict.fromkeys(unknown, _("There is no such parameter.")))
+        return request.caller
+
+    return guard
+
+
+def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
+    if isinstance(error, REFUSALS):
+        return explained(error).response()
+    if isinstance(error, ninja_errors.ValidationError):
+        # A field is at (query, name) or at (body, argument, name).
+        causes = {}
+        for each in error.errors:
+            causes |= causes_by_field([each], skip=2 if each["loc"][0] == "body" else 1)
+        return ApiError.in_fields(causes).response()
+    if isinstance(error, ninja_errors.HttpError):
+        return ApiError(400, _("The body must be JSON, of 2.5 MB at most.")).response()
+    logger.error("%s %s failed", request.method, request.path, exc_info=error)
+    text = _("A change is saved whole or not at all. The server's log has the cause.")
+    return ApiError(500, text).response()

@@ -1,0 +1,134 @@
+"""XML-RPC for the updater. The docstrings are what `system.methodHelp` answers."""
+
+import logging
+from datetime import date, timedelta
+from typing import Any
+from xmlrpc.client import Error as XmlRpcError
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from modernrpc import Protocol, RpcRequestContext
+from modernrpc.exceptions import RPCException, RPCInternalError, RPCInvalidParams
+from modernrpc.server import RpcServer
+
+from stockmaniac.accounting.money import exact
+from stockmaniac.accounts.models import User
+from stockmaniac.api import updates
+from stockmaniac.api.callers import ApiRequest, Permission
+from stockmaniac.market.forms import SymbolForm
+from stockmaniac.market.sources import source_named
+from stockmaniac.notation.numbers import plain
+from stockmaniac.plugins.api.errors import REFUSALS, ApiError, explained
+from stockmaniac.updater.status import count_wish
+
+_LOOKED_BACK = timedelta(days=30)
+
+logger = logging.getLogger(__name__)
+
+
+def _as_fault(error: BaseException, context: RpcRequestContext) -> None:
+    """A refusal's fault code is the status that REST would give."""
+    if isinstance(error, REFUSALS):
+        refusal = explained(error)
+        raise RPCException(refusal.status, str(refusal))
+    if not isinstance(error, RPCException):
+        logger.error("An XML-RPC call failed", exc_info=error)
+        raise RPCInternalError(_("The server's log has the cause."))
+
+
+server = RpcServer(supported_protocol=Protocol.XML_RPC, error_handler=_as_fault)
+
+
+def answer(request: ApiRequest) -> HttpResponse:
+    request.caller.demand("object_updater", [Permission.UPDATES])
+    try:
+        return server.view(request)
+    except (ValueError, LookupError, ArithmeticError, XmlRpcError):
+        # The library lets a wrong encoding, or a value such as <int>x</int>, pass through.
+        raise ApiError(400, _("This is not an XML-RPC call in UTF-8.")) from None
+
+
+@server.register_procedure(name="updater.status", context_target="context")
+def status(context: RpcRequestContext) -> dict[str, Any]:
+    """How updates stand overall: whether anything does them, and how many are in each state.
+
+    :rtype: struct
+    """
+    return updates.overall(updates.statuses_named(_user(context), ()))
+
+
+@server.register_procedure(name="updater.list", context_target="context")
+def list_all(context: RpcRequestContext) -> list[dict[str, Any]]:
+    """The state of each security, feed and set of rates that is kept fresh for you.
+
+    :rtype: array
+    """
+    return _described(_user(context), [])
+
+
+@server.register_procedure(name="updater.statusOf", context_target="context")
+def status_of(name: str, context: RpcRequestContext) -> list[dict[str, Any]]:
+    """The state of a security (by symbol, ISIN or name), of a feed (by name), or of an id.
+
+    :type name: string
+    :rtype: array
+    """
+    return _described(_user(context), _strings([name]))
+
+
+@server.register_procedure(name="updater.updateNow", context_target="context")
+def update_now(names: list[str], context: RpcRequestContext) -> dict[str, int]:
+    """Put these at the front of the queue; with an empty array, everything. It does not wait.
+
+    :type names: array
+    :rtype: struct
+    """
+    return updates.ask_for_update(_user(context), _strings(names))
+
+
+@server.register_procedure(name="updater.lookUp", context_target="context")
+def look_up(source: str, symbol: str, context: RpcRequestContext) -> dict[str, Any]:
+    """Ask a source, such as "yahoo", for a symbol's quote and recent closes. Nothing is stored.
+
+    :type source: string
+    :type symbol: string
+    :rtype: struct
+    """
+    user = _user(context)
+    form = SymbolForm(dict(zip(("source", "symbol"), _strings([source, symbol]), strict=True)))
+    if not form.is_valid():
+        raise ValidationError(form.errors.as_data())
+    count_wish(user)
+    history = source_named(source).history(form.cleaned_data["symbol"], user.today - _LOOKED_BACK)
+    closes = zip(history.closes.days.tolist(), history.closes.values.tolist(), strict=True)
+    found = {
+        "name": history.name,
+        "exchange": history.exchange,
+        "currency": history.currency,
+        "closes": {str(date.fromordinal(day)): plain(exact(close)) for day, close in closes},
+    }
+    latest = history.latest
+    return _without_nil(
+        found | {"price": latest and plain(exact(latest.price)), "date": latest and str(latest.day)}
+    )
+
+
+def _user(context: RpcRequestContext) -> User:
+    request: ApiRequest = context.request  # type: ignore[assignment]
+    return request.caller.user
+
+
+def _strings(values: object) -> list[str]:
+    if not isinstance(values, list) or not all(isinstance(each, str) for each in values):
+        raise RPCInvalidParams(_("Their types are not those of system.methodSignature."))
+    return values
+
+
+def _described(user: User, names: list[str]) -> list[dict[str, Any]]:
+    return [_without_nil(updates.described(each)) for each in updates.statuses_named(user, names)]
+
+
+def _without_nil(struct: dict[str, Any]) -> dict[str, Any]:
+    """Plain XML-RPC has no null."""
+    return {name: value for name, value in struct.items() if value is not None}
