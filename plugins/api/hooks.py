@@ -37,6 +37,7 @@ for module, plugin in {
     "performance": "performance",
     "transactions": "api",
     "securities": "object_manager",
+    "batches": "api",
 }.items():
     API_ROUTES.add(RoutesIn(f"stockmaniac.plugins.api.rest.{module}"), plugin=plugin)
 

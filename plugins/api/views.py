@@ -120,7 +120,4 @@ def _forget_lapsed(request: Request) -> None:
 
 
 def _moment(moment: datetime | None) -> str:
-    if moment is None:
-        return _("Never")
-    local = timezone.localtime(moment)
-    return f"{display.day(local.date())}, {local:%H:%M}"
+    return display.moment(moment) if moment else _("Never")

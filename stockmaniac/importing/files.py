@@ -56,9 +56,9 @@ class File:
         return text_sheets(self.name, self.text)
 
 
-def unpacked(files: Iterable[File]) -> list[File]:
+def unpacked(files: Iterable[File], limit: int = LARGEST_IMPORT) -> list[File]:
     """The files, with each zip replaced by what is in it."""
-    unpacker = _Unpacker()
+    unpacker = _Unpacker(limit)
     return [member for file in files for member in unpacker.unpack(file, 0)]
 
 
@@ -70,8 +70,8 @@ def refuse_if_too_large(name: str, size: int, limit: int = LARGEST_IMPORT) -> No
 
 
 class _Unpacker:
-    def __init__(self) -> None:
-        self.size = 0
+    def __init__(self, limit: int) -> None:
+        self.size, self.limit = 0, limit
 
     def unpack(self, file: File, depth: int) -> Iterator[File]:
         if not file.is_zipped:
@@ -109,7 +109,7 @@ class _Unpacker:
 
     def _count(self, file: File, size: int) -> None:
         self.size += size
-        refuse_if_too_large(file.name, self.size)
+        refuse_if_too_large(file.name, self.size, self.limit)
 
 
 def _refuse_if_too_wide(name: str, sheet: bytes) -> None:

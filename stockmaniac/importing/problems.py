@@ -56,6 +56,7 @@ class RowsRefusedError(ValidationError):
 
     def __init__(self, problems: Sequence[Problem]) -> None:
         super().__init__(listed(problems))
+        self.problems = problems
 
 
 def listed(problems: Sequence[Problem]) -> list[str]:

@@ -31,6 +31,8 @@ NEEDS = {
     "GET /transactions/{pk}": ("transactions", "order_display"),
     "PATCH /transactions/{pk}": ("transactions write", "order_editor"),
     "DELETE /transactions/{pk}": ("transactions write", "order_editor"),
+    "POST /batches/{correlation_id}": ("write", "order_editor"),
+    "GET /batches/{correlation_id}": ("write", "api"),
     "GET /documents": ("documents", "documents"),
     "GET /documents/{pk}": ("documents", "documents"),
     "GET /documents/{pk}/file": ("documents", "documents"),

@@ -170,7 +170,7 @@ def _check_anonymous_and_denied(walk, url, post):
         answer = walk.ask("anonymous", url, data)
         assert walk.route in PUBLIC or answer.location.startswith("/login/?next=")
         answer = walk.ask("denied", url, data)
-        if walk.plugin and walk.plugin.under_acl:
+        if walk.plugin and walk.plugin.under_acl and walk.route not in PUBLIC:
             assert (answer.status, "may not use" in answer.text) == (403, True)
 
 

@@ -17,6 +17,7 @@ LEFT_OUT = {
         "socialaccount.SocialAccount",
         "socialaccount.SocialToken",
     },
+    "gives access to this installation": {"api.App", "api.Batch", "api.Grant", "api.Token"},
     "names other accounts": {"ledger.Share"},
     "holds only with this installation's ids": {
         "ledger.Book",
