@@ -102,7 +102,7 @@ class TokenForm(GrantForm):
     @transaction.atomic
     def save(self) -> str:
         """Gives the secret."""
-        secret, lasts = new_secret(), timedelta(days=self.cleaned_data["days"]) or None
+        secret, lasts = new_secret(), timedelta(days=self.cleaned_data["days"])
         self.grant(self.cleaned_data["name"]).issue(Token.Kind.ACCESS, secret, lasts)
         return secret
 

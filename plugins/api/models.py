@@ -63,7 +63,7 @@ class Grant(models.Model):
 
     def issue(self, kind: "Token.Kind", secret: str, lasts: timedelta | None, **more: Any) -> None:
         more.setdefault("permissions", self.permissions)
-        expires = lasts and timezone.now() + lasts
+        expires = timezone.now() + lasts if lasts else None
         self.tokens.create(kind=kind, digest=digest_of(secret), expires=expires, **more)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 from xmlrpc.client import Error as XmlRpcError
 
@@ -23,6 +24,7 @@ from stockmaniac.plugins.api.errors import REFUSALS, ApiError, explained
 from stockmaniac.updater.status import count_wish
 
 _LOOKED_BACK = timedelta(days=30)
+_TYPES = {"dict": "struct", "list": "array", "str": "string"}
 
 logger = logging.getLogger(__name__)
 
@@ -37,64 +39,63 @@ def _as_fault(error: BaseException, context: RpcRequestContext) -> None:
         raise RPCInternalError(_("The server's log has the cause."))
 
 
-server = RpcServer(supported_protocol=Protocol.XML_RPC, error_handler=_as_fault)
-
-
 def answer(request: ApiRequest) -> HttpResponse:
     request.caller.demand("object_updater", [Permission.UPDATES])
     try:
-        return server.view(request)
+        response: HttpResponse = _server().view(request)
     except (ValueError, LookupError, ArithmeticError, XmlRpcError):
         # The library lets a wrong encoding, or a value such as <int>x</int>, pass through.
         raise ApiError(400, _("This is not an XML-RPC call in UTF-8.")) from None
+    return response
 
 
-@server.register_procedure(name="updater.status", context_target="context")
+@cache
+def _server() -> RpcServer:
+    server = RpcServer(supported_protocol=Protocol.XML_RPC, error_handler=_as_fault)
+    del server.procedures["system.methodSignature"]  # it would give Python's names for the types
+    for name, procedure in {
+        "system.methodSignature": signature,
+        "updater.status": status,
+        "updater.list": list_all,
+        "updater.statusOf": status_of,
+        "updater.updateNow": update_now,
+        "updater.lookUp": look_up,
+    }.items():
+        server.register_procedure(procedure, name, context_target="context")
+    return server
+
+
+def signature(name: str, context: RpcRequestContext) -> list[list[str]] | str:
+    """The type of a method's result, and then those of its arguments."""
+    method = context.server.get_procedure_wrapper(_strings([name])[0], context.protocol)
+    types = [
+        _TYPES.get(each.documented_type) for each in (method.returns, *method.arguments.values())
+    ]
+    return [list(map(str, types))] if all(types) else "undef"
+
+
 def status(context: RpcRequestContext) -> dict[str, Any]:
-    """How updates stand overall: whether anything does them, and how many are in each state.
-
-    :rtype: struct
-    """
+    """How updates stand overall: whether anything does them, and how many are in each state."""
     return updates.overall(updates.statuses_named(_user(context), ()))
 
 
-@server.register_procedure(name="updater.list", context_target="context")
 def list_all(context: RpcRequestContext) -> list[dict[str, Any]]:
-    """The state of each security, feed and set of rates that is kept fresh for you.
-
-    :rtype: array
-    """
+    """The state of each security, feed and set of rates that is kept fresh for you."""
     return _described(_user(context), [])
 
 
-@server.register_procedure(name="updater.statusOf", context_target="context")
 def status_of(name: str, context: RpcRequestContext) -> list[dict[str, Any]]:
-    """The state of a security (by symbol, ISIN or name), of a feed (by name), or of an id.
-
-    :type name: string
-    :rtype: array
-    """
+    """The state of a security (by symbol, ISIN or name), of a feed (by name), or of an id."""
     return _described(_user(context), _strings([name]))
 
 
-@server.register_procedure(name="updater.updateNow", context_target="context")
 def update_now(names: list[str], context: RpcRequestContext) -> dict[str, int]:
-    """Put these at the front of the queue; with an empty array, everything. It does not wait.
-
-    :type names: array
-    :rtype: struct
-    """
+    """Put these at the front of the queue; with an empty array, everything. It does not wait."""
     return updates.ask_for_update(_user(context), _strings(names))
 
 
-@server.register_procedure(name="updater.lookUp", context_target="context")
 def look_up(source: str, symbol: str, context: RpcRequestContext) -> dict[str, Any]:
-    """Ask a source, such as "yahoo", for a symbol's quote and recent closes. Nothing is stored.
-
-    :type source: string
-    :type symbol: string
-    :rtype: struct
-    """
+    """Ask a source such as yahoo for a symbol's quote and recent closes. Nothing is stored."""
     user = _user(context)
     form = SymbolForm(dict(zip(("source", "symbol"), _strings([source, symbol]), strict=True)))
     if not form.is_valid():
@@ -115,7 +116,7 @@ def look_up(source: str, symbol: str, context: RpcRequestContext) -> dict[str, A
 
 
 def _user(context: RpcRequestContext) -> User:
-    request: ApiRequest = context.request  # type: ignore[assignment]
+    request: ApiRequest = context.request
     return request.caller.user
 
 

@@ -110,8 +110,9 @@ def consent(request: Request) -> HttpResponse:
     context = {"form": form, "api_app": asked.app, "api_target": target.netloc or target.scheme}
     # Browsers hold every redirect after a form to its policy, also those that the app makes.
     leaving = csp_update({"form-action": ["http:", "https:", f"{target.scheme}:"]})
-    response: HttpResponse = leaving(render)(request, "api/consent.html", context)
-    return response
+    page = render(request, "api/consent.html", context)
+    leaving(lambda _request: page)(request)
+    return page
 
 
 def _forget_lapsed(request: Request) -> None:

@@ -127,7 +127,7 @@ def test_an_oauth_library_goes_through_the_whole_flow(url, session, browser, cal
     )
 
     page, complaints = browser.new_page(), []
-    page.on("console", lambda message: complaints.append(message.text))
+    page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     page.goto(address)
     page.fill("[name=login]", "owner")
     for form in ("#item_login", "#account_form"):

@@ -145,7 +145,7 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
         return explained(error).response()
     if isinstance(error, ninja_errors.ValidationError):
         # A field is at (query, name) or at (body, argument, name).
-        causes = {}
+        causes: dict[str, str] = {}
         for each in error.errors:
             causes |= causes_by_field([each], skip=2 if each["loc"][0] == "body" else 1)
         return ApiError.in_fields(causes).response()
