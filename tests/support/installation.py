@@ -42,6 +42,7 @@ class Installation:
             "STOCKMANIAC_PASSWORD": PASSWORD,
             "STOCKMANIAC_UPDATER": "on" if market_port else "off",
             "DATABASE_URL": "",
+            "PYTHONDONTWRITEBYTECODE": "",  # or each process would compile the project again
             **environment,
         }
 
