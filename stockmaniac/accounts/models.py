@@ -27,7 +27,7 @@ NAME_IS_TAKEN = _("There is already an account of this name.")
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username__iexact=username)
+        return self.get(username__iexact=username or "")
 
     def add(
         self, username: str, password: str | None, *, admin: bool = False, restricted: bool = False
