@@ -222,6 +222,14 @@ def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
     _check_foreign_ids(walk, posts)
 
 
+def test_the_walk_fills_in_forms_and_notices_what_they_change(cast):
+    walk = Walk(cast, "order_editor:index")
+    url = walk.url(cast.shared, cast.shared)
+    _, posts = walk.forms("writer", url)
+    assert cast.ask("writer", url, posts[0]).changed == {"book"}
+    assert cast.ask("reader", url, posts[0]).changed == set()
+
+
 def test_no_object_is_supplied_for_a_route_that_is_gone():
     assert {route for each in suppliers() for route in each.routes} <= ROUTES.keys()
 
