@@ -117,7 +117,7 @@ def test_an_admin_can_step_down_for_another(boss, admin, app, owner, button, the
 def test_deleting_says_what_will_go_and_takes_the_name(boss, app, owner, book):
     book.enter("2024-03-04 buy symbol=X quantity=2 price=5", "2024-03-05 fee amount=1")
     page = boss.get(f"/user_manager/{owner.pk}/").click("Delete")
-    assert text(page.html.select_one(".facts")).startswith("Portfolios 1 Transactions 2")
+    assert "Portfolios 1 Transactions 2 " in text(page.html.select_one(".facts"))
     assert "name" in errors(send(page, "delete_form", name="admin"))
     assert "owner is deleted" in notes(send(page, "delete_form", name="owner").follow())
     assert not is_signed_in(app)
