@@ -61,6 +61,10 @@ class Page(Shape, Generic[T]):
     next_page: int | None
     """Null on the last page."""
 
+    @classmethod
+    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+        return f"{params[0].__name__}Page"
+
 
 class Paging(Shape):
     page: int = Field(1, ge=1, le=10**6)

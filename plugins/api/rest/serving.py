@@ -1,5 +1,6 @@
 """Every plugin's routes as one django-ninja API, with their guards and their schema."""
 
+import json
 import logging
 from collections.abc import Callable
 from functools import cache, wraps
@@ -70,6 +71,9 @@ def openapi() -> dict[str, Any]:
                 operation["responses"][route.status]["content"] = {route.gives: {}}
             if route.takes:
                 operation["requestBody"] = _body(route.takes, schema["components"]["schemas"])
+    # django-ninja also lists each group of query parameters, though nothing refers to it.
+    text, shapes = json.dumps(schema), schema["components"]["schemas"]
+    schema["components"]["schemas"] = {n: s for n, s in shapes.items() if f'/{n}"' in text}
     return schema
 
 
