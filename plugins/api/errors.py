@@ -1,6 +1,7 @@
 """The one shape of an error, and which exception becomes which."""
 
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied, ValidationError
@@ -23,6 +24,7 @@ CODES = {
     500: "server_error",
     503: "unavailable",
 }
+_PLACES = frozenset({"body", "query"})
 _FIELD_NAMES = {"day": "date", "kind": "type"} | {
     name: f"{name}_id" for name in ("portfolio", "security", "to_portfolio", "to_security")
 }
@@ -75,9 +77,14 @@ def explained(error: BaseException) -> ApiError:
     return ApiError(503, str(error))
 
 
-def causes_by_field(errors: Iterable[Mapping[str, Any]], skip: int) -> dict[str, str]:
-    """From pydantic's errors, without the first steps of the way to each field."""
-    return {".".join(map(str, error["loc"][skip:])): _sentence(error["msg"]) for error in errors}
+def causes_by_field(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """From pydantic's errors. The way to a field begins with where it was sent, once or twice."""
+    return {
+        ".".join(map(str, dropwhile(_PLACES.__contains__, error["loc"][1:]))): _sentence(
+            error["msg"]
+        )
+        for error in errors
+    }
 
 
 def _sentence(message: str) -> str:

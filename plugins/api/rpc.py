@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 from xmlrpc.client import Error as XmlRpcError
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import RequestDataTooBig, ValidationError
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from modernrpc import Protocol, RpcRequestContext
@@ -43,6 +43,8 @@ def answer(request: ApiRequest) -> HttpResponse:
     request.caller.demand("object_updater", [Permission.UPDATES])
     try:
         response: HttpResponse = _server().view(request)
+    except RequestDataTooBig:
+        raise ApiError(413, _("A call may be 2.5 MB at most.")) from None
     except (ValueError, LookupError, ArithmeticError, XmlRpcError):
         # The library lets a wrong encoding, or a value such as <int>x</int>, pass through.
         raise ApiError(400, _("This is not an XML-RPC call in UTF-8.")) from None

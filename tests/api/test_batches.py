@@ -74,11 +74,16 @@ def test_a_retry_gives_the_first_answer_however_it_is_packed(api):
 
 
 def test_one_bad_object_stops_all(api, book):
-    bad = [BUY | {"quantity": "-1"}, BUY | {"fees": "1"}, BUY | {"portfolio": ""}, "text"]
+    bad = [
+        BUY | {"quantity": "-1"},
+        BUY | {"fees": "1"},
+        BUY | {"portfolio": ""},
+        SPLIT | {"ratio": None},
+    ]
     receipt = post(api, SECURITY, BUY, *bad, status=422)
     assert statuses(receipt) == ["not_applied"] * 2 + ["refused"] * 4
-    causes = [each["cause"].partition(":")[0] for each in receipt["objects"][2:5]]
-    assert causes == ["quantity", "fees", "portfolio"]
+    causes = [each["cause"].partition(":")[0] for each in receipt["objects"][2:]]
+    assert causes == ["quantity", "fees", "portfolio", "Give the ratio of new shares to old."]
     assert list(receipt["error"]["fields"]) == [f"objects.{index}" for index in (2, 3, 4, 5)]
     assert api.get("batches/first")["status"] == "rejected"
     assert not book.scope.securities().exists()

@@ -103,6 +103,7 @@ def test_news_is_searched(api, app, book, market):
     ("method", "path", "status", "code", "fields"),
     [
         ("GET", "holdings?date=31.12.2024", 422, "invalid", ["date"]),
+        ("GET", "holdings?portfolio=1,2", 422, "invalid", ["portfolio.0"]),
         ("GET", "holdings?portfolo=1", 422, "invalid", ["portfolo"]),
         ("GET", "performance?from=2024-02-01&to=2024-01-01", 422, "invalid", ["from"]),
         ("GET", "holdings?portfolio=999", 404, "not_found", []),

@@ -1,6 +1,6 @@
 """What a batch may hold, and how each object enters the importer's statement."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from django.utils.translation import gettext as _
 from pydantic import (
@@ -10,6 +10,7 @@ from pydantic import (
     TypeAdapter,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from stockmaniac.accounting.entries import CostMethod, Kind
@@ -133,6 +134,13 @@ class TransactionObject(Terms, _OfSecurity):
         if not name and so_far.data.get("type") is not Kind.SPLIT:
             raise ValueError(_("This field is required."))
         return name
+
+    @model_validator(mode="after")
+    def _has_its_ratio(self) -> Self:
+        """The importer would ask for a quantity, which is where its tables have the ratio."""
+        if self.ratio is None and (self.type is Kind.SPLIT or self.to_symbol):
+            raise ValueError(_("Give the ratio of new shares to old."))
+        return self
 
     def demand(self, caller: Caller, scope: Scope) -> None:
         demand_entering(caller, scope, self.type, has_security=bool(self.identity))

@@ -116,7 +116,7 @@ def _statement(caller: Caller, objects: Sequence[Any]) -> tuple[Statement, Choic
         try:
             checked = BATCH_OBJECT.validate_python(sent)
         except pydantic.ValidationError as error:
-            causes = causes_by_field(error.errors()[:_MOST_CAUSES], skip=1)
+            causes = causes_by_field(error.errors()[:_MOST_CAUSES])
             statement.problems.append(Problem(source, str(ApiError.in_fields(causes))))
             continue
         checked.demand(caller, scope)

@@ -148,11 +148,7 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, REFUSALS):
         return explained(error).response()
     if isinstance(error, ninja_errors.ValidationError):
-        # A field is at (query, name) or at (body, argument, name).
-        causes: dict[str, str] = {}
-        for each in error.errors:
-            causes |= causes_by_field([each], skip=2 if each["loc"][0] == "body" else 1)
-        return ApiError.in_fields(causes).response()
+        return ApiError.in_fields(causes_by_field(error.errors)).response()
     if isinstance(error, ninja_errors.HttpError):
         return ApiError(400, _("The body must be JSON, of 2.5 MB at most.")).response()
     logger.error("%s %s failed", request.method, request.path, exc_info=error)
