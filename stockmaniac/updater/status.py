@@ -129,7 +129,9 @@ def update_now(user: User, chosen: Sequence[Status]) -> int:
 
 
 def _parts(kind: WorkKind) -> list[str]:
-    return [part.name for part in WORK_KINDS if part.part_of == kind.name and not part.subjects]
+    """Those that fetch more about the same subjects. Local upkeep has keys of its own."""
+    parts = (part for part in WORK_KINDS if part.part_of == kind.name)
+    return [part.name for part in parts if part.needs_network and not part.subjects]
 
 
 def _is_put_off(item: WorkItem) -> bool:

@@ -5,9 +5,11 @@ from django.utils import timezone
 
 from stockmaniac.updater.models import WorkItem
 from tests.market.days import MON
+from tests.news.reader import add
 from tests.plugins.test_object_updater import updated  # noqa: F401 - a fixture
 from tests.support.api import Api, token_for
 from tests.support.books import has
+from tests.support.feeds import Site, rss
 
 pytestmark = pytest.mark.usefixtures("updated")
 
@@ -67,3 +69,14 @@ def test_it_needs_the_scope_the_plugin_and_sound_xml(api, owner):
     assert (status(api), status(Api(token_for(owner, ["holdings"])))) == (400, 403)
     owner.acl.filter(plugin="object_updater").delete()
     assert status(api) == 403
+
+
+def test_updating_one_feed_queues_only_its_fetching(api, app, update):
+    add(app, Site().serve("/feed", rss("Fuel costs more")))
+    update("news")
+    WorkItem.objects.filter(kind__startswith="news").delete()
+    (feed,) = (
+        each for each in call(api, "updater.list") if each["kind"] == "news" and not each["detail"]
+    )
+    assert call(api, "updater.updateNow", [feed["name"]])["queued"] == 1
+    assert [item.kind for item in WorkItem.objects.filter(kind__startswith="news")] == ["news"]
