@@ -34,11 +34,17 @@ def time_import(options):
         transactions, prices = load("transactions") - start, load("prices") - start
         again = load("transactions") - start
         plain = median_ms(lambda: read_plainly(book.book / "prices.csv"), runs=3)
+        run, zip_ = book.installation.run, book.book / "export.zip"
+        out = milliseconds(lambda: run("export", "--user", USER, zip_)) - start
+        run("adduser", "mover")
+        back = milliseconds(lambda: run("import", "--user", "mover", zip_)) - start
     print(f"{'starting the command':32}{start:9.0f} ms")
     print(f"{'securities and rates':32}{rest:9.0f} ms")
     print(f"{'transactions':32}{transactions:9.0f} ms")
     print(f"{'the same transactions again':32}{again:9.0f} ms")
     print(f"{'prices':32}{prices:9.0f} ms{prices / plain:8.2f} × csv.reader")
+    print(f"{'export':32}{out:9.0f} ms")
+    print(f"{'the export into an empty account':32}{back:9.0f} ms")
     return rest + transactions + prices
 
 

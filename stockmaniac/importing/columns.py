@@ -98,6 +98,9 @@ class Grid:
             # "Valuta" is a currency in some languages, and a date in German.
             if role != "currency" or not any(map(_DAY.match, self.cells(name)[:1])):
                 columns.setdefault(role, name)
+        others = (name for name in self.headings if name not in columns.values())
+        if "type" not in columns and (found := next(filter(self._holds_types, others), None)):
+            columns["type"] = found
         amount = columns.get("amount", "")
         # A bank signs what moved on the account; someone who types a list does not.
         is_net = amount and _bare(amount) not in CERTAINLY_GROSS and self.is_signed(amount)
@@ -106,6 +109,19 @@ class Grid:
         if columns.keys() & {"note", "quantity", "symbol", "isin", "name"} == {"note", "quantity"}:
             columns["name"] = columns.pop("note")
         return self.completed(Layout({role: columns[role] for role in ROLES if role in columns}))
+
+    def is_clear(self, proposal: Layout) -> bool:
+        """Whether no unread column could turn purchases into sales, or positions into trades."""
+        has = proposal.columns
+        unread = [self.cells(name) for name in self.headings if name not in has.values()]
+        if proposal.lists_positions:
+            return not any(cells and _DAY.match(cells[0]) for cells in unread)
+        signs = (self.is_signed(has.get(role, "")) for role in ("quantity", "amount", "total"))
+        return "type" in has or any(signs) or not any(unread)
+
+    def _holds_types(self, heading: str) -> bool:
+        cells = self.cells(heading)[:MOST_TYPES]
+        return 2 * sum(bool(TYPE_WORDS.get(cell)) for cell in cells if len(cell) < 30) > len(cells)
 
     def completed(self, layout: Layout) -> Layout:
         """With a proposal for each type that it does not explain."""

@@ -8,7 +8,7 @@ from decimal import Decimal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.money import ZERO
+from stockmaniac.accounting.money import ZERO, tidy
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.columns import Grid, Layout, currency_in, type_key
@@ -42,6 +42,7 @@ def read_mapped(
             with journal.reading(row.source):
                 reader.state(row, statement)
     journal.close()
+    statement.stated += reader.positions.values()
     statement.layouts.append((grid, layout))
     used = set(layout.columns.values())
     statement.leave_unread(
@@ -52,6 +53,14 @@ def read_mapped(
         statement.remarks.append(_("%s has other headings, and was not read.") % sheet.name)
 
 
+def _together(one: Stated, other: Stated) -> Stated:
+    """A list may have a row for each lot."""
+    amount, cost = one.amount + other.amount, None
+    if amount and one.cost is not None and other.cost is not None:
+        cost = tidy((one.amount * one.cost + other.amount * other.cost) / amount)
+    return one._replace(amount=amount, cost=cost)
+
+
 class _Journal(Journal):
     def portfolio(self, account: str) -> str:
         return account[:100]
@@ -59,6 +68,7 @@ class _Journal(Journal):
 
 class _Reader:
     def __init__(self, grid: Grid, layout: Layout) -> None:
+        self.positions: dict[tuple[str, str], Stated] = {}
         self._types = layout.types
         self._has = layout.columns
         self._money = "total" if "total" in self._has else "amount"
@@ -108,7 +118,10 @@ class _Reader:
             if price and price > 0:
                 closes = Series.from_dates({today: float(price)})
                 statement.prices.append(PriceRows(row.source, security, closes, date.min, currency))
-        statement.stated.append(stated)
+        key = account, stated.security.key or stated.currency
+        self.positions[key] = (
+            _together(self.positions[key], stated) if key in self.positions else stated
+        )
 
     def _cash_currency(self, security: Identity, currency: str) -> str:
         """For a row of cash. A code such as ALL is a ticker too, so it must be the row's own."""

@@ -18,6 +18,7 @@ from stockmaniac.importing.statement import FORMATS, Statement
 Upload = File | Export
 
 _FIGURES = ("symbol", "quantity", "price", "amount", "total")
+_ONLY_NATIVE = ("settled", "to_portfolio", "to_symbol", "acquired", "restated", "lots")
 
 
 class Layouts(NamedTuple):
@@ -36,7 +37,8 @@ class Layouts(NamedTuple):
         kept = {role: name for role, name in layout.columns.items() if name not in named}
         columns = {role: name for role, name in (kept | self.said.columns).items() if name}
         corrected = grid.completed(Layout(columns, layout.types | self.said.types))
-        return corrected, not corrected.lack and not corrected.lists_positions
+        is_meant = not corrected.lists_positions or "quantity" in self.said.columns
+        return corrected, is_meant and not corrected.lack
 
 
 def opened(name: str, stream: IO[bytes]) -> Upload:
@@ -81,7 +83,7 @@ def _read_table(file: File, said: Conventions, statement: Statement, layouts: La
     grid = Grid.of(file) if may_be_foreign or _has_foreign_figures(native) else None
     layout, is_own = layouts.of(grid) if grid else (Layout(), False)
     is_foreign = not native or is_own or _adds_figures(layout, native)
-    if grid and is_foreign and not layout.lack:
+    if grid and is_foreign and not layout.lack and (is_own or grid.is_clear(layout)):
         read_mapped(file, grid, layout, said, statement)
     elif not read_native(file, said, statement):
         cause = _(
@@ -99,7 +101,7 @@ def _has_foreign_figures(native: set[str]) -> bool:
 
 def _adds_figures(layout: Layout, native: set[str]) -> bool:
     """Whether a table that looks native has a needed column under another name, as `Shares`."""
-    return any(
+    return native.isdisjoint(_ONLY_NATIVE) and any(
         role in layout.columns
         and not native & {role, layout.columns[role]} & {*TRANSACTION_COLUMNS}
         for role in _FIGURES

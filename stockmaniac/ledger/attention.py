@@ -75,6 +75,7 @@ def concerns(ledger: Ledger, holdings: Holdings) -> list[Concern]:
         _rates,
         _prices,
         _splits,
+        _shares_beside_splits,
         _restated,
         _missing_jumps,
         _overdrafts,
@@ -233,6 +234,30 @@ def _splits(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
                 doubt.split.day,
                 ratio=doubt.split.ratio,
             )
+
+
+def _shares_beside_splits(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
+    """Free shares that are more than a split gives: with purchases missing, both would count."""
+    book, week = ledger.records.replay, timedelta(SAME_EVENT_DAYS)
+    text = _(
+        "%(security)s split on %(day)s, and more free shares came into %(portfolio)s than that "
+        "explains, so both count. If earlier purchases are missing, add them or an opening balance."
+    )
+    for holding in holdings.positions if not ledger.scope.is_guest else ():
+        key = holding.portfolio, holding.security
+        for split in ledger.terms.splits.get(holding.security, ()):
+            held = book.positions[key].held(split.day - week - date.resolution)
+            for posting in book.postings_between(
+                split.day - week, min(split.day + week, holdings.day)
+            ):
+                entry = posting.entry
+                is_free = entry.kind is Kind.DELIVER_IN and entry.price == 0 and posting.shares
+                is_more = entry.quantity > scaled(held, split.ratio - 1) > 0 if is_free else False
+                if is_more and (entry.portfolio, entry.security) == key:
+                    values = _names(ledger, *key) | {"day": display.day(split.day)}
+                    yield Concern(
+                        Topic.DOUBTFUL_ENTRY, text % values, f"lots:{entry.id}", *key, entry.id
+                    )
 
 
 def _is_spun_off(ledger: Ledger, doubt: Doubt) -> bool:

@@ -71,8 +71,26 @@ def test_without_a_type_the_sign_tells(book):
 
 
 def test_columns_that_are_not_read_are_named(book):
-    outcome = book.load("Trade date,Symbol,Qty,Price,Levy\n2024-01-15,X,10,50,1")
+    outcome = book.load("Trade date,B/S,Symbol,Qty,Price,Levy\n2024-01-15,S,X,10,50,1")
     assert "not read: levy" in " ".join(outcome.remarks)
+    assert book.held()["quantity"] == "-10"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Trade date,Irány,Symbol,Qty,Price\n2024-01-15,Eladás,X,10,50",
+        "Mikor,Symbol,Qty,Price\n2024-01-15,X,10,50",
+    ],
+)
+def test_a_column_that_could_change_the_meaning_is_asked_about(book, table):
+    with pytest.raises(ValidationError, match="format is not known"):
+        book.load(table)
+
+
+def test_the_lots_in_a_list_of_positions_add_up(book):
+    book.load("Ticker,Shares,Purchase price\nX,10,4\nX,30,8")
+    has(book.held(), quantity="40", cost="280.00")
 
 
 def test_the_command_is_told_once(book, tmp_path):

@@ -119,3 +119,14 @@ def test_matching_deliveries_become_one_transfer(book, earlier):
     book.load(both, choices=Choices(transfers=Everything()))
     has(book.held(), portfolio="Bank", quantity="10", cost="500.00")
     assert book.load(both).added == 0
+
+
+def test_extra_shares_that_a_later_split_does_not_explain_need_attention(book):
+    book.load(BANK + "15.01.2024;Kauf;Main;X;5;50,00;;")
+    book.enter(
+        "2024-06-03 deliver_in symbol=X quantity=45 price=0", "2024-06-03 split symbol=X quantity=4"
+    )
+    assert any("both count" in each.text for each in book.concerns())
+    book.load(BANK + "15.01.2020;Kauf;Main;X;10;20,00;;")
+    assert not any("both count" in each.text for each in book.concerns())
+    assert book.held()["quantity"] == "60"
