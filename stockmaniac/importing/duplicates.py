@@ -70,6 +70,7 @@ class _Twins:
         """Set `twin` on the new lines that have one."""
         new = having_status(lines, Status.NEW)
         self._find_transfers([line for line in new if line.transaction.kind in DELIVERIES])
+        self._find_corporate_actions(new)
         sources = {line.transaction.imported_from for line in new}
         others = [
             each
@@ -111,6 +112,16 @@ class _Twins:
             )
             if line.twin:
                 moved.remove(line.twin)
+
+    def _find_corporate_actions(self, new: Sequence[Line]) -> None:
+        """A file's shares that come and go are in the book as the split or merger that they are."""
+        actions = defaultdict(list)
+        for each in self._unclaimed.values():
+            if each.kind in {Kind.SPLIT, Kind.MERGER}:
+                actions[each.security_id].append(each)
+        for line in new if actions else ():
+            near = (a for a in actions[line.transaction.security_id] if _is_its_action(line, a))
+            line.twin = line.twin or next(near, None)
 
     def _same_accounts(
         self, lines: Sequence[Line], others: Sequence[Transaction]
@@ -173,6 +184,21 @@ class _Twins:
         if transaction.settled:
             sums[transaction.settled_currency].add(transaction.settled)
         return sums
+
+
+def _is_its_action(line: Line, action: Transaction) -> bool:
+    row = line.transaction
+    if action.imported_from == row.imported_from or abs((action.day - row.day).days) > NEAR_DAYS:
+        return False
+    if row.kind == Kind.SPLIT:
+        return action.kind == Kind.SPLIT and action.ratio == row.ratio
+    # A split that is merely known has not yet settled this portfolio's fraction of a share.
+    is_settled = action.portfolio_id == row.portfolio_id or action.imported_from == FORMAT
+    return (
+        line.row.change is not None
+        and is_settled
+        and action.portfolio_id in {None, row.portfolio_id}
+    )
 
 
 def _trade(trade: Transaction) -> Hashable:

@@ -249,3 +249,19 @@ def test_documents_pass_in_pieces(book, outsider, tmp_path):
     tracemalloc.stop()
     assert reachable(Book(outsider).scope).get().size == 24 * 2**20
     assert peak < 20 * 2**20
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "avanza/isin-change.csv",
+        "schwab/reinvestments-and-actions.csv",
+        "wealthfolio-csv/activities.csv",
+    ],
+)
+def test_a_brokers_file_adds_nothing_after_a_move(book, outsider, samples, name):
+    file = (samples / "data/brokers" / name).read_bytes()
+    book.load(file, skip_unknown=True)
+    (moved := Book(outsider)).load(exported(book.user))
+    assert moved.load(file, skip_unknown=True).added == 0
+    assert moved.holdings() == book.holdings()
