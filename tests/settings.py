@@ -13,6 +13,7 @@ os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 from stockmaniac.site.settings import *  # noqa: E402, F403
 from stockmaniac.site.settings import DATA_DIR, DATABASES  # noqa: E402
 
+BACKUPS_KEPT = 0  # none can be made inside a test's transaction
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads meet the same locks as in a real installation.

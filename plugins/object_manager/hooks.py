@@ -11,7 +11,8 @@ from stockmaniac.pages.place import Place
 from stockmaniac.pages.remedies import REMEDIES, Remedy
 from stockmaniac.plugins.object_manager import addresses, matching
 from stockmaniac.plugins.object_manager.exporting import SOURCES
-from stockmaniac.updater.work import WORK_KINDS, WorkKind
+from stockmaniac.plugins.object_manager.models import Match, PriceAddress
+from stockmaniac.updater.work import UPDATER_TABLES, WORK_KINDS, TableUse, WorkKind
 
 
 def _back(place: Place) -> str:
@@ -73,3 +74,8 @@ for kind in (
     WORK_KINDS.add(kind, plugin="object_manager")
 
 EXPORT_PARTS.add(SOURCES, plugin="object_manager")
+for use in (
+    TableUse(Match, "SELECT, INSERT, UPDATE"),
+    TableUse(PriceAddress, "SELECT, UPDATE, DELETE"),
+):
+    UPDATER_TABLES.add(use, plugin="object_manager")

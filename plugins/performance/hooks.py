@@ -5,6 +5,7 @@ from stockmaniac.market.listings import WANTED_LISTINGS
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.plugins.performance.exporting import BENCHMARKS
 from stockmaniac.plugins.performance.models import Benchmark
+from stockmaniac.updater.work import UPDATER_TABLES, TableUse
 
 
 def _listings() -> set[int]:
@@ -21,5 +22,6 @@ def _fill_demo(user: User) -> None:
 
 
 WANTED_LISTINGS.add(_listings, plugin="performance")
+UPDATER_TABLES.add(TableUse(Benchmark), plugin="performance")
 DEMO_DATA.add(_fill_demo, plugin="performance")
 EXPORT_PARTS.add(BENCHMARKS, plugin="performance")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from stockmaniac.plugins.user_manager import accounts, defaults, grants, log
+from stockmaniac.plugins.user_manager import accounts, backups, defaults, grants, log
 
 user_manager = [
     path("", accounts.list_accounts, name="index"),
@@ -9,5 +9,6 @@ user_manager = [
     path("<int:pk>/delete/", accounts.delete_account, name="delete"),
     path("grants/", grants.edit_grants, name="grants"),
     path("defaults/", defaults.edit_defaults, name="defaults"),
+    path("backups/", backups.show_backups, name="backups"),
     path("log/", log.show_log, name="log"),
 ]

@@ -27,6 +27,12 @@ def read(document: Document, start: int = 0, stop: int | None = None) -> Iterato
         yield piece[max(start - offset, 0) : stop - offset]
 
 
+def read_stored(document: Document) -> Iterator[bytes]:
+    """All of it as the database has it, past the file cache."""
+    for offset in range(0, document.size, CHUNK_SIZE):
+        yield _stored(document, offset // CHUNK_SIZE)
+
+
 def _cached(document: Document, number: int) -> bytes:
     checksum = document.chunks.filter(number=number).values_list("checksum", flat=True).first()
     piece = file_cache.read(document, number, checksum or "")

@@ -1,9 +1,13 @@
 """The pages for what went wrong."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+
+from stockmaniac.safekeeping.failures import cause_of
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -30,6 +34,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def fatal_error(request: HttpRequest) -> HttpResponse:
+    if cause := cause_of(sys.exception()):
+        advice = _(
+            "What was saved before is safe, and a change is saved whole or not at all. "
+            "Reload this page later: a transaction that is sent twice is booked once."
+        )
+        response = _fatal(503, _("Not possible just now"), f"{cause} {advice}")
+        response["Retry-After"] = "10"
+        return response
     text = _("A change is saved whole or not at all. The server's log has the cause.")
     return _fatal(500, _("Something went wrong"), text)
 

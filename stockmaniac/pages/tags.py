@@ -14,6 +14,7 @@ from stockmaniac.notation import display
 from stockmaniac.pages.unread import UNREAD_COUNTS
 from stockmaniac.registry import bars
 from stockmaniac.registry.themes import installed_themes
+from stockmaniac.safekeeping.daily import backup_is_failing
 
 register = Library()
 
@@ -64,6 +65,7 @@ def number_marks() -> str:
 
 register.simple_tag(display.hides_amounts)
 register.simple_tag(undecided_plugins)
+register.simple_tag(backup_is_failing)
 
 
 @register.simple_tag

@@ -5,14 +5,24 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
-from django.db import DatabaseError
+from django.core.management import call_command, execute_from_command_line, get_commands
+from django.db import Error as DatabaseError
 
 from stockmaniac import __version__
 from stockmaniac.registry.contract import BrokenPluginError
+from stockmaniac.safekeeping.failures import SafekeepingError, explained
 
-_WITHOUT_DATA = frozenset(
-    {"check", "makemessages", "makemigrations", "migrate", "showmigrations", "update_translations"}
+# `restore` must also work on data that is damaged or too new.
+_UNPREPARED = frozenset(
+    {
+        "check",
+        "makemessages",
+        "makemigrations",
+        "restore",
+        "showmigrations",
+        "upgrade",
+        "update_translations",
+    }
 )
 
 
@@ -29,12 +39,10 @@ def main() -> None:
     os.umask(0o077)
     try:
         django.setup()
-        if arguments[0] in get_commands().keys() - _WITHOUT_DATA and "--help" not in arguments:
-            from stockmaniac.site.preparing import prepare
-
-            prepare()
+        if arguments[0] in get_commands().keys() - _UNPREPARED and "--help" not in arguments:
+            call_command("upgrade")
         execute_from_command_line(["stockmaniac", *arguments])
-    except (BrokenPluginError, ImproperlyConfigured) as error:
+    except (BrokenPluginError, ImproperlyConfigured, SafekeepingError) as error:
         sys.exit(str(error))
-    except DatabaseError as error:
-        sys.exit(f"The database cannot be used: {error}")
+    except (DatabaseError, OSError) as error:
+        sys.exit(explained(error))

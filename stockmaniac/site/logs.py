@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from stockmaniac.safekeeping.failures import cause_of, explained
+
 LEVELS = ("debug", "info", "warning", "error")
 _SYSLOG_SOCKETS = ("/dev/log", "/var/run/syslog")
 
@@ -31,7 +33,7 @@ def logging_configuration(target: str, level: str) -> dict[str, Any]:
             "log": {
                 "formatter": "plain",
                 "level": level.upper(),
-                "filters": [_without_setup_token],
+                "filters": [_without_setup_token, _cause_for_traceback],
                 **handler,
             }
         },
@@ -50,6 +52,14 @@ def logging_configuration(target: str, level: str) -> dict[str, Any]:
 def _without_setup_token(record: LogRecord) -> bool:
     """Django logs the path of a failed request, and the first admin's path is a secret."""
     record.msg, record.args = re.sub(r"/setup/\w+", "/setup/...", record.getMessage()), ()
+    return True
+
+
+def _cause_for_traceback(record: LogRecord) -> bool:
+    """A full disk or an absent database is no fault in the code, and fails many things at once."""
+    if record.exc_info and (error := record.exc_info[1]) and cause_of(error):
+        record.msg, record.args = f"{record.getMessage()}: {explained(error)}", ()
+        record.exc_info = record.exc_text = None
     return True
 
 

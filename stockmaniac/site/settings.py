@@ -1,11 +1,11 @@
 """Django's settings. What an admin may change comes from the environment or a `.env` file."""
 
+import secrets
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
-import environ
 import platformdirs
 from csp.constants import NONE, SELF
 from django.contrib.messages import constants as messages
@@ -13,7 +13,8 @@ from django.contrib.messages import constants as messages
 from stockmaniac.registry.discovery import find_apps
 from stockmaniac.site.addresses import LOOPBACK, public_url, web_address
 from stockmaniac.site.catalogs import compile_stale
-from stockmaniac.site.data_folder import secret_key
+from stockmaniac.site.data_folder import make_private_folder
+from stockmaniac.site.environment import Environment
 from stockmaniac.site.logs import logging_configuration
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type parameters
@@ -22,7 +23,7 @@ _package = Path(__file__).resolve().parent.parent
 # A wheel carries themes, templates and locale inside the package; a checkout, beside it.
 _resources = _package if (_package / "themes").is_dir() else _package.parent
 
-env = environ.Env()
+env = Environment()
 for _folder in (Path.cwd(), _resources):
     if (_folder / ".env").is_file():
         env.read_env(_folder / ".env")
@@ -32,9 +33,10 @@ DATA_DIR = Path(
     env.str("STOCKMANIAC_DATA", "") or platformdirs.user_data_dir("stockmaniac", appauthor=False)
 )
 DATA_DIR = DATA_DIR.expanduser().resolve() / ("stockmaniac-demo" if DEMO else "")
+make_private_folder(DATA_DIR)
 UPDATER = env.bool("STOCKMANIAC_UPDATER", True) and not DEMO
 ALLOW_PRIVATE_URLS = env.bool("STOCKMANIAC_ALLOW_PRIVATE_URLS", False)
-LEASE_SECONDS = max(env.int("STOCKMANIAC_LEASE_SECONDS", 60), 1)
+LEASE_SECONDS = max(env.count("STOCKMANIAC_LEASE_SECONDS", 60), 1)
 ECB_URL = env.str("STOCKMANIAC_ECB_URL", "https://www.ecb.europa.eu/stats/eurofxref/")
 HEADLINES_URL = env.str(
     "STOCKMANIAC_HEADLINES_URL", "https://feeds.finance.yahoo.com/rss/2.0/headline"
@@ -42,12 +44,14 @@ HEADLINES_URL = env.str(
 THEME_FOLDERS = [each for each in (_resources / "themes", DATA_DIR / "themes") if each.is_dir()]
 
 DEBUG = False
-SECRET_KEY = secret_key(DATA_DIR)
+# Only a new installation keeps this: the migration plugin puts the stored key in its place.
+SECRET_KEY = secrets.token_urlsafe(50)
 ROOT_URLCONF = "stockmaniac.site.urls"
 
 INSTALLED_APPS = [
     "stockmaniac.site",
     "stockmaniac.pages",
+    "stockmaniac.safekeeping",
     "stockmaniac.importing",
     "stockmaniac.documents",
     "stockmaniac.categories",
@@ -87,18 +91,24 @@ MIDDLEWARE = [
 # Data
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url()
+    "default": env.database()
     if env.str("DATABASE_URL", "") and not DEMO
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "stockmaniac.sqlite3"}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+_on_sqlite = DATABASES["default"]["ENGINE"].endswith("sqlite3")
+if _on_sqlite:
     DATABASES["default"]["OPTIONS"] = {
         # A transaction that reads before it writes would otherwise fail instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+_backups = "" if DEMO else env.str("STOCKMANIAC_BACKUPS", "")
+BACKUPS_DIR = Path(_backups or DATA_DIR / "backups").expanduser().resolve()
+BACKUPS_KEPT = 0 if DEMO else env.count("STOCKMANIAC_BACKUPS_KEPT", 7 if _on_sqlite else 0)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that login throttling holds across processes and restarts.
 CACHES = {

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import Model
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -117,6 +118,17 @@ WORK_KINDS = _WorkKinds()
 
 PLANNING_STAMPS = Hook[Callable[[], object]]()
 """Each cheaply gives a value. When one changes, the kinds are asked at once what they want."""
+
+
+@dataclass(frozen=True)
+class TableUse:
+    model: type[Model]
+    privileges: str = "SELECT"
+    """As in SQL's GRANT."""
+
+
+UPDATER_TABLES = Hook[TableUse]()
+"""What `update quotes` and `update rates` need of a plugin's tables, under a restricted role."""
 
 
 def kinds_named(names: Collection[str]) -> list[WorkKind]:

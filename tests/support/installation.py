@@ -1,12 +1,17 @@
 """A real installation in a folder of its own, driven through its command line."""
 
+import atexit
 import os
 import re
+import secrets
 import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from tests.support import postgres
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "correct horse battery"
@@ -26,7 +31,7 @@ class Server:
 
 
 class Installation:
-    """Without a stand-in's port, the updater is off."""
+    """Without a stand-in's port, the updater is off. TEST_DATABASE_URL puts it on PostgreSQL."""
 
     def __init__(self, folder, market_port=None, program=None, **environment):
         self.data = folder / "data"
@@ -36,19 +41,21 @@ class Installation:
             if market_port
             else [ROOT / "manage.py"]
         )
-        self._program = program or [sys.executable, *launcher]
+        self.program = program or [sys.executable, *launcher]
         self.environment = os.environ | {
             "STOCKMANIAC_DATA": str(self.data),
             "STOCKMANIAC_PASSWORD": PASSWORD,
             "STOCKMANIAC_UPDATER": "on" if market_port else "off",
-            "DATABASE_URL": "",
             "PYTHONDONTWRITEBYTECODE": "",  # or each process would compile the project again
+            "STOCKMANIAC_BACKUPS_KEPT": "0",
             **environment,
         }
+        if "DATABASE_URL" not in environment:
+            self.environment["DATABASE_URL"] = postgres.SERVER_URL and _database_for(folder)
 
     def run(self, *arguments, check=True):
         done = subprocess.run(
-            [*self._program, *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             env=self.environment,
             cwd=self._folder,
             capture_output=True,
@@ -61,7 +68,7 @@ class Installation:
     @contextmanager
     def running(self, *arguments):
         with subprocess.Popen(
-            [*self._program, *arguments],
+            [*self.program, *arguments],
             env=self.environment,
             cwd=self._folder,
             stdout=subprocess.PIPE,
@@ -79,6 +86,14 @@ class Installation:
             while not (found := re.search(r"is at (http://\S+)/", output)):
                 output += _next_line(process)
             yield Server(found[1], process, output)
+
+
+@cache
+def _database_for(folder):
+    name = f"test_{secrets.token_hex(8)}"
+    postgres.administer(f"CREATE DATABASE {name}")
+    atexit.register(postgres.administer, f"DROP DATABASE {name} WITH (FORCE)")
+    return postgres.database_url(name)
 
 
 def _next_line(process):

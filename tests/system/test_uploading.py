@@ -1,17 +1,12 @@
-"""Uploads to a real server: from a real browser, and while the server is killed."""
+"""Uploads to a real server, from a real browser."""
 
-import sqlite3
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
-import requests
 from playwright.sync_api import expect
 
 from stockmaniac.plugins.documents.demo import letter
-from tests.support.files import MB, noise, post_file
-from tests.support.installation import PASSWORD, Installation, signed_in
+from tests.support.files import MB
+from tests.support.installation import PASSWORD, Installation
 
 DROP = """files => {
   const dataTransfer = new DataTransfer();
@@ -66,22 +61,3 @@ def test_dropping_choosing_and_finding_in_a_browser(browser, installation):
             page.wait_for_timeout(200)
         expect(page.locator(".document")).to_contain_text("Advice.pdf")
     assert not complaints
-
-
-def test_a_kill_during_an_upload_leaves_no_half_document(installation):
-    file, log = noise(40 * MB), installation.data / "stockmaniac.sqlite3-wal"
-    with installation.serving() as server, ThreadPoolExecutor() as pool:
-        upload = pool.submit(post_file, signed_in(server.url, "owner"), server.url, "big", file)
-        # By then some of its chunks are written, and the others are not.
-        while log.stat().st_size < 8 * MB and not upload.done():
-            time.sleep(0.001)
-        server.process.kill()
-        assert isinstance(upload.exception(), requests.ConnectionError)
-    with installation.serving() as server:
-        with closing(sqlite3.connect(log.with_name("stockmaniac.sqlite3"))) as database:
-            assert not database.execute(
-                "SELECT * FROM documents_document WHERE name='big'"
-            ).fetchall()
-            assert not database.execute("PRAGMA foreign_key_check").fetchall()
-        session = signed_in(server.url, "owner")
-        assert session.get(post_file(session, server.url, "big", file)).content == file

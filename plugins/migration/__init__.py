@@ -1,0 +1,1 @@
+"""Prepares and upgrades the database before a command uses it, and grants restricted roles."""

@@ -1,0 +1,1 @@
+"""Keeping the data safe: backups, checks, and plain words for a failing disk or database."""

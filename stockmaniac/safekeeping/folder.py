@@ -1,0 +1,52 @@
+"""The folder of the backups that StockManiac makes by itself."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+
+from stockmaniac.safekeeping.archive import write_backup
+
+KEPT_BEFORE_CHANGES = 3
+
+
+class Occasion(StrEnum):
+    DAILY = "daily"
+    UPGRADE = "before-upgrade"
+    RESTORE = "before-restore"
+
+
+class Backup(NamedTuple):
+    path: Path
+    made: datetime
+    size: int
+
+
+def back_up(occasion: Occasion) -> Path:
+    """Add a backup, and only then remove the oldest of its kind."""
+    folder: Path = settings.BACKUPS_DIR
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / f"{occasion}-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
+    write_backup(path)
+    kept = settings.BACKUPS_KEPT if occasion is Occasion.DAILY else KEPT_BEFORE_CHANGES
+    others = sorted(set(_files(occasion)) - {path}, reverse=True)
+    for old in others[max(kept - 1, 0) :]:
+        old.unlink(missing_ok=True)
+    return path
+
+
+def kept_backups() -> list[Backup]:
+    """Newest first."""
+    facts = {path: path.stat() for occasion in Occasion for path in _files(occasion)}
+    backups = (
+        Backup(path, datetime.fromtimestamp(fact.st_mtime, UTC), fact.st_size)
+        for path, fact in facts.items()
+    )
+    return sorted(backups, key=lambda backup: backup.made, reverse=True)
+
+
+def _files(occasion: Occasion) -> list[Path]:
+    return list(settings.BACKUPS_DIR.glob(f"{occasion}-????-??-??-??????.zip"))
