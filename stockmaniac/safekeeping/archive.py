@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import time
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.utils import timezone
@@ -45,6 +45,13 @@ def write_backup(path: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def is_backup(path: Path) -> bool:
+    if not is_zipfile(path):
+        return False
+    with ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
 
 
 def unpack_backup(path: Path, database: Path) -> datetime:

@@ -8,7 +8,7 @@ import numpy as np
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import connection
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef
 
 from stockmaniac.accounts.models import User
 from stockmaniac.documents import content
@@ -70,8 +70,10 @@ def _dangling_references() -> Problems:
     for model in stored_models(apps):
         for field in model._meta.local_concrete_fields:
             if isinstance(parent := field.related_model, type):
-                target = QuerySet(parent).filter(pk=OuterRef(field.attname))
-                lost = QuerySet(model).exclude(**{field.attname: None}).filter(~Exists(target))
+                target = parent._default_manager.filter(pk=OuterRef(field.attname))
+                lost = model._default_manager.exclude(**{field.attname: None}).filter(
+                    ~Exists(target)
+                )
                 for row in lost.values_list("pk", flat=True):
                     yield _dangling(model._meta.db_table, row, parent._meta.db_table)
 
@@ -79,7 +81,7 @@ def _dangling_references() -> Problems:
 def _series_problems() -> Problems:
     for model in stored_models(apps):
         if issubclass(model, PackedSeries):
-            for row in QuerySet(model).iterator(50):
+            for row in model._default_manager.iterator(50):
                 series = row.series
                 is_sound = np.isfinite(series.values).all() and (np.diff(series.days) > 0).all()
                 if not is_sound or len(series.pack()) != len(row.packed):

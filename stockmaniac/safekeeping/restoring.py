@@ -54,7 +54,7 @@ def _has_data() -> bool:
         tables = connection.introspection.table_names()
         return User._meta.db_table in tables and User.objects.exists()
     except DatabaseError as error:
-        if cause_of(error) != DAMAGED:
+        if cause_of(error) != str(DAMAGED):
             raise
         return True
 
@@ -78,7 +78,7 @@ def _set_aside() -> Path:
     try:
         return back_up(Occasion.RESTORE)
     except DatabaseError as error:
-        if cause_of(error) != DAMAGED or connection.vendor != "sqlite":
+        if cause_of(error) != str(DAMAGED) or connection.vendor != "sqlite":
             raise
     connection.close()
     damaged = Path(connection.settings_dict["NAME"])

@@ -59,8 +59,8 @@ def test_a_kill_during_an_upload_leaves_no_half_document(installation):
         session = signed_in(server.url, "owner")
         with pytest.raises(requests.ConnectionError):
             post_file(session, server.url, "big", noise(3 * MB))
-    assert not sql(installation, "SELECT id FROM documents_document")
-    assert not sql(installation, "SELECT id FROM documents_chunk")
+    assert sql(installation, "SELECT name FROM documents_document") == ["book.csv"]
+    assert sql(installation, "SELECT COUNT(*) FROM documents_chunk") == [1]
 
 
 def test_eight_writers_lose_nothing_to_each_other_a_backup_or_a_kill(installation, tmp_path):

@@ -20,7 +20,8 @@ def filled(book):
 
 
 def test_a_sound_installation_passes(filled):
-    assert command("verify") == "All is well: 1 account, 2 transactions, 1 document.\n"
+    # The imported transactions' file is the second document.
+    assert command("verify") == "All is well: 1 account, 2 transactions, 2 documents.\n"
 
 
 @pytest.mark.parametrize(

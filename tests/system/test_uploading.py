@@ -1,6 +1,5 @@
 """Uploads to a real server, from a real browser."""
 
-
 import pytest
 from playwright.sync_api import expect
 

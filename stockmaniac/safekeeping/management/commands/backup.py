@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from django.core.management import BaseCommand, CommandError
 
-from stockmaniac.safekeeping.archive import write_backup
+from stockmaniac.safekeeping.archive import is_backup, write_backup
 from stockmaniac.safekeeping.checking import inventory
 
 
@@ -19,8 +18,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if not file.parent.is_dir():
             raise CommandError(f"There is no folder {file.parent}.")
-        # A slip of the hand must not replace the database, or a device.
-        if file.exists() and not (file.is_file() and (is_zipfile(file) or not file.stat().st_size)):
+        # A slip of the hand must not replace the database, an export or a device.
+        if file.exists() and not (file.is_file() and (is_backup(file) or not file.stat().st_size)):
             raise CommandError(f"{file} is there and is no backup. Give the name of a new file.")
         write_backup(file)
         self.stdout.write(f"{file} holds {inventory()}.")
