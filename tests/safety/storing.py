@@ -13,6 +13,7 @@ from tests.support.installation import PASSWORD, ROOT, Installation
 
 STORED = Path(__file__).parent / "stored"
 SECOND_FACTOR = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
+TOKEN = "sm_of_the_stored_installation"
 DOCUMENT = "Kontoauszug für März\n".encode() * 60_000  # two chunks
 COMMENT = "Bought for the **dividend**."
 HEADLINE = "Orchard harvests early"
@@ -24,7 +25,9 @@ def fill():
     from allauth.mfa.totp.internal.auth import TOTP
 
     from stockmaniac.accounts.models import User
+    from stockmaniac.api.callers import Permission
     from stockmaniac.ledger.models import Share
+    from stockmaniac.plugins.api.models import Grant, Token
     from stockmaniac.plugins.comments.keeping import add
     from stockmaniac.plugins.news import models as news
     from stockmaniac.plugins.news.parsing import Article, Channel
@@ -49,6 +52,8 @@ def fill():
     add(book.scope, position(book, "OCX"), date(2020, 1, 3), COMMENT)
     Share.objects.create(portfolio=book.portfolio(), guest=User.objects.add("guest", PASSWORD))
     TOTP.activate(owner, SECOND_FACTOR)
+    grant = Grant.objects.create(user=owner, name="Script", permissions=list(Permission))
+    grant.issue(Token.Kind.ACCESS, TOKEN, None)
 
     feed = news.Feed.objects.create(url="https://paper.example/feed", title="Paper")
     news.Subscription.objects.create(user=owner, feed=feed)

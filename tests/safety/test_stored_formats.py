@@ -13,7 +13,7 @@ from stockmaniac.documents import content
 from stockmaniac.documents.finding import reachable
 from tests.access.steps import code_for, try_login
 from tests.safety.steps import on_postgresql, sql
-from tests.safety.storing import COMMENT, DOCUMENT, HEADLINE, SECOND_FACTOR, STORED
+from tests.safety.storing import COMMENT, DOCUMENT, HEADLINE, SECOND_FACTOR, STORED, TOKEN
 from tests.support.books import command, has
 from tests.support.installation import Installation
 from tests.support.pages import send
@@ -35,6 +35,9 @@ def check_installation(installation):
     check_figures(json.loads(report.stdout))
     with installation.serving() as server:
         client = Client(server.url, {"HTTP_HOST": server.url.removeprefix("http://")})
+        assert "Main" in client.get(
+            "/api/v1/portfolios", headers={"Authorization": f"Bearer {TOKEN}"}
+        )
         send(try_login(client, "owner"), "item_login", code=code_for(SECOND_FACTOR))
         assert client.get("/documents/2/file/").body == DOCUMENT
         assert "<strong>dividend</strong>" in client.get("/comments/?position=1-1")
