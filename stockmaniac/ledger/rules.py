@@ -202,7 +202,8 @@ def _security_problems(security: Security) -> Problems:
     if not (security.multiplier.is_finite() and security.multiplier > 0):
         yield "multiplier", _("This must be more than zero.")
     others = Security.objects.filter(owner=security.owner_id).exclude(pk=security.pk)
-    if others.filter(symbol__iexact=security.symbol).exists():
+    # PostgreSQL cannot even look for a null character.
+    if "\0" not in security.symbol and others.filter(symbol__iexact=security.symbol).exists():
         yield "symbol", _("Another security has this symbol.")
 
 
@@ -213,7 +214,8 @@ def _portfolio_problems(portfolio: Portfolio) -> Problems:
     others = Portfolio.objects.filter(owner=portfolio.owner_id, deleted=False).exclude(
         pk=portfolio.pk
     )
-    if not portfolio.deleted and others.filter(name__iexact=portfolio.name).exists():
+    needs_own_name = not portfolio.deleted and "\0" not in portfolio.name
+    if needs_own_name and others.filter(name__iexact=portfolio.name).exists():
         yield "name", _("Another portfolio has this name.")
     if portfolio.deleted and _has_transfers_with(portfolio, others.values("pk")):
         message = _(
