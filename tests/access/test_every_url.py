@@ -14,7 +14,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from django.db import connection, transaction
 from django.template import Template
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 from lxml import html
 
 from stockmaniac.accounts.models import User
@@ -22,6 +22,7 @@ from stockmaniac.accounts.privacy import PRIVACY_COOKIE
 from stockmaniac.registry.catalog import catalog
 from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
 from tests.access.objects import suppliers
+from tests.support.crawling import ROUTES
 
 pytestmark = [
     pytest.mark.django_db,
@@ -41,20 +42,6 @@ BY_TOKEN = {"api:rest", "api:oauth_token", "api:oauth_revoke", "xml_rpc"}
 """A login opens none of these. `test_every_endpoint` walks what lies behind them."""
 NOT_FOR_THE_OWNER = {"first_admin", "portfolio:leave", "account_link", "openid_connect_callback"}
 STRANGERS, GUESTS = ("other", "admin"), ("reader", "writer")
-
-
-def routes(patterns, prefix="", parameters=()):
-    for each in patterns:
-        names = (*parameters, *each.pattern.regex.groupindex)
-        if isinstance(each, URLResolver):
-            inner = f"{prefix}{each.namespace}:" if each.namespace else prefix
-            yield from routes(each.url_patterns, inner, names)
-        else:
-            assert each.name, f"{each} needs a name"
-            yield prefix + each.name, names
-
-
-ROUTES = dict(routes(get_resolver().url_patterns))
 
 
 @pytest.fixture(scope="module")
