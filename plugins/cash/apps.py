@@ -5,4 +5,6 @@ from stockmaniac.registry.contract import Editor, PluginApp
 
 class CashApp(PluginApp):
     name = "stockmaniac.plugins.cash"
-    plugins = [Editor("cash_editor", _("Cash"), order=400, needs_position=False)]
+    plugins = [
+        Editor("cash_editor", _("Cash"), order=400, needs_position=False, is_occasional=True)
+    ]

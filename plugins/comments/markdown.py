@@ -17,9 +17,10 @@ def as_html(text: str) -> SafeString:
 
     parser = _parser()
     tokens = parser.parse(text)
-    for token in tokens:
-        if token.type in {"heading_open", "heading_close"}:
-            token.tag = f"h{min(int(token.tag[1]) + _HEADINGS_ABOVE, 6)}"
+    headings = [token for token in tokens if token.type in {"heading_open", "heading_close"}]
+    ranks = sorted({token.tag for token in headings})  # so that the page skips no level
+    for token in headings:
+        token.tag = f"h{min(ranks.index(token.tag) + 1 + _HEADINGS_ABOVE, 6)}"
     html = parser.renderer.render(tokens, parser.options, {})
     return SafeString(nh3.clean(html, url_schemes={"http", "https", "mailto"}))
 

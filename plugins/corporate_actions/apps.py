@@ -5,4 +5,4 @@ from stockmaniac.registry.contract import Editor, PluginApp
 
 class CorporateActionsApp(PluginApp):
     name = "stockmaniac.plugins.corporate_actions"
-    plugins = [Editor("corporate_actions", _("Corporate actions"), order=500)]
+    plugins = [Editor("corporate_actions", _("Corporate actions"), order=500, is_occasional=True)]

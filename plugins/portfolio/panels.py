@@ -12,6 +12,7 @@ from stockmaniac.pages.remedies import REMEDIES
 from stockmaniac.plugins.portfolio.forms import PortfolioForm
 from stockmaniac.plugins.portfolio.summary import Summary
 from stockmaniac.plugins.portfolio.table import PositionsTable
+from stockmaniac.registry.bars import grouped
 
 _MOST_CONCERNS = 20
 
@@ -41,7 +42,8 @@ def navigation(place: Place) -> Fragment | None:
 
 def overview(place: Place) -> Fragment | None:
     if not place.book.portfolios:
-        is_creating = place.request.resolver_match and place.request.resolver_match.namespace
+        match = place.request.resolver_match
+        is_creating = match and match.namespace == "portfolio"
         return (
             None
             if is_creating
@@ -56,7 +58,7 @@ def overview(place: Place) -> Fragment | None:
         {
             "summary": Summary(place),
             "table": PositionsTable(place),
-            "editors": place.offered_editors(has_position=False),
+            "editors": grouped(place.offered_editors(has_position=False), has_position=False),
             "attention": [Item(each, _remedies(place, each)) for each in found[:_MOST_CONCERNS]],
             "may_dismiss_shorts": not place.book.scope.is_guest
             and any(each.topic is Topic.SHORT for each in found),

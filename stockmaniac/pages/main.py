@@ -41,14 +41,20 @@ def main_page(request: Request) -> HttpResponse:
 
 def render_editor(place: Place, template: str, **context: Any) -> HttpResponse:
     """The main page, with this template in the editor pane."""
-    fragment = Fragment(template, context)
-    name = place.editor.name if place.editor else ""
-    return render_main(place, pane=_wrapped(name, fragment, place))
+    return _render_with("pane", Fragment(template, context), place)
 
 
 def render_window(place: Place, template: str, **context: Any) -> HttpResponse:
     """The main page, with this template as a quick form on top."""
-    return render_main(place, window=Fragment(template, context).render(place))
+    return _render_with("window", Fragment(template, context), place)
+
+
+def _render_with(part: str, fragment: Fragment, place: Place) -> HttpResponse:
+    if not place.editor:
+        return render_main(place, **{part: fragment.render(place)})
+    if not place.book.portfolios:  # nothing to edit yet, so the page asks for the first one
+        return render_main(place)
+    return render_main(place, **{part: _wrapped(place.editor.name, fragment, place)})
 
 
 def render_main(place: Place, **parts: SafeString) -> HttpResponse:

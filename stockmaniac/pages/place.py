@@ -22,7 +22,7 @@ from stockmaniac.ledger.scope import Scope
 from stockmaniac.notation import display
 from stockmaniac.notation.fields import DayField
 from stockmaniac.pages.periods import Period, period_named
-from stockmaniac.registry.bars import editor_bar
+from stockmaniac.registry.bars import EditorGroups, editor_bar, grouped
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.registry.contract import Editor
 
@@ -118,6 +118,10 @@ class Place:
         """The permitted ones. A guest who may only read is spared those that are just a form."""
         editors = editor_bar(self.request.user.permitted, has_position=has_position)
         return [each for each in editors if self.book.scope.may_write or not each.redirect_to]
+
+    @property
+    def editor_groups(self) -> EditorGroups:
+        return grouped(self.editors, has_position=bool(self.position))
 
     def url(self, view: str | None = None, *args: object, **changes: object) -> str:
         """This place, in another view or with other parameters. None removes one."""

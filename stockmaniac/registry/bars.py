@@ -1,6 +1,7 @@
 """What the feature bar and the editor bar offer, and where a form may lead."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
@@ -29,6 +30,23 @@ def editor_bar(permitted: Container[str], *, has_position: bool) -> list[Editor]
         for editor in catalog.of_type(Editor)
         if editor.name in permitted and (has_position or not editor.needs_position)
     ]
+
+
+class EditorGroups(NamedTuple):
+    actions: list[Editor]
+    """Things to do, which lead on to a display."""
+    tabs: list[Editor]
+    occasional: list[Editor]
+
+
+def grouped(editors: Iterable[Editor], *, has_position: bool) -> EditorGroups:
+    groups = EditorGroups([], [], [])
+    for editor in editors:
+        if editor.is_occasional and has_position:
+            groups.occasional.append(editor)
+        else:
+            (groups.actions if editor.redirect_to else groups.tabs).append(editor)
+    return groups
 
 
 def redirect_target(

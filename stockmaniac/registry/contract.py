@@ -66,6 +66,8 @@ class Editor(Plugin):
 
     An editor that has one is just a form: a button in the bar, and not offered to read guests.
     """
+    is_occasional: bool = False
+    """If so, a position's editor bar keeps it under More."""
 
     under_acl = True
 

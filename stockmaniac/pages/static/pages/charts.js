@@ -37,14 +37,15 @@ function colour(figure, name) {
   return resolved;
 }
 
-function lineSeries(figure, { look, colour: name }) {
+function lineSeries(figure, { look, colour: name, values }) {
   const stroke = colour(figure, name || look);
   const common = { stroke, width: 2, points: { show: false } };
   if (look === "area") return { ...common, fill: colour(figure, "fill") };
   if (look === "dashed") return { ...common, width: 1.5, dash: [5, 4] };
   if (look === "line") return common;
   const hollow = look === "down" ? colour(figure, "background") : stroke;
-  return { ...common, paths: () => null, points: { show: true, size: 9, width: 2, fill: hollow } };
+  const isCrowded = values.filter((value) => value != null).length * 14 > figure.clientWidth;
+  return { ...common, paths: () => null, points: { show: true, size: isCrowded ? 4 : 9, width: isCrowded ? 1 : 2, fill: hollow } };
 }
 
 function drawBands(figure, plot, bands) {
@@ -174,5 +175,6 @@ function drawAll({ anew } = {}) {
 }
 
 document.addEventListener("htmx:afterSwap", () => drawAll());
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawAll({ anew: true }));
+document.addEventListener("transitionend", ({ target }) => plots.has(target) && drawAll({ anew: true }));
+matchMedia("print").addEventListener("change", () => drawAll({ anew: true }));
 drawAll();

@@ -9,6 +9,14 @@ function closeMenus(except) {
 document.addEventListener("click", (event) => closeMenus(event.target));
 document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
 
+// A wide table without a link in it would be out of the keyboard's reach.
+function focusableScrollers() {
+  for (const scroller of document.querySelectorAll(".scroller:not(:has(a, button, input, summary))")) scroller.tabIndex = 0;
+}
+
+document.addEventListener("htmx:afterSettle", focusableScrollers);
+focusableScrollers();
+
 // A followed link keeps the scroll position, so an editor that it opens may be out of sight.
 document.addEventListener("htmx:afterSettle", (event) => {
   const pane = document.getElementById("item_editor");
