@@ -15,6 +15,7 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.series import Series
+from stockmaniac.ledger.attachments import ATTACHMENTS
 from stockmaniac.ledger.models import KIND_LABELS, Change, Portfolio, Security, Transaction
 from stockmaniac.ledger.states import State, differences, logged_fields, record_models, values_in
 from stockmaniac.market.models import Listing
@@ -97,6 +98,9 @@ class Wording:
         if change.points_after is not None:
             return self._series(change)
         before, after = change.before, change.after
+        if change.table == ATTACHMENTS and before and after:
+            ends = (self._names[Security].get(each["security_id"], "…") for each in (before, after))
+            return Described(str(_("Moved")), str(_("Attachments")), " → ".join(ends))
         action = _action(before, after)
         shown = (before if action == "deleted" else after) or before or {}
         subject, detail = self._record(change.table, shown)

@@ -1,17 +1,15 @@
 """Make one security of two that are the same thing."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from copy import copy
-from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
-from django.db.models import ManyToOneRel, Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.ledger import loading
+from stockmaniac.ledger.attachments import Move
 from stockmaniac.ledger.models import FormerSecurity, OwnPrices, Security, Transaction
 from stockmaniac.ledger.relisting import keep_from_listing
 from stockmaniac.ledger.writing import Edit
@@ -42,9 +40,9 @@ def merge_securities(edit: Edit, gone: Security, kept: Security) -> None:
     # A deleted portfolio is outside every scope, so its rows are moved without a log.
     reachable = booked.exclude(portfolio__deleted=True).exclude(to_portfolio__deleted=True)
     edit.change_transactions({each: _moved(each, gone, kept) for each in reachable})
-    for rows, column in _attachments(gone):
-        _move_rows(rows, column, kept)
-    FormerSecurity.objects.update_or_create(
+    move = Move(edit, gone.pk, kept.pk)
+    move.everything()
+    former, _is_new = FormerSecurity.objects.update_or_create(
         pk=gone.pk,
         defaults={
             "security": kept,
@@ -53,6 +51,7 @@ def merge_securities(edit: Edit, gone: Security, kept: Security) -> None:
             "currency": gone.currency,
         },
     )
+    move.note_added(former, "security")
     edit.remove(gone)
     kept.isin, kept.listing_id = kept.isin or gone.isin, kept.listing_id or gone.listing_id
     kept.restating_to_confirm |= gone.restating_to_confirm
@@ -82,19 +81,3 @@ def _moved(booking: Transaction, gone: Security, kept: Security) -> Transaction:
 def _move_prices(edit: Edit, gone: Security, kept: Security) -> None:
     for row in OwnPrices.objects.filter(security=gone):
         edit.set_prices(kept, prices_for_successor(kept, row.series, gone.currency), row.restated)
-
-
-def _attachments(security: Security) -> Iterator[tuple[QuerySet[Any], str]]:
-    for relation in Security._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ManyToOneRel) and relation.field.model is not OwnPrices:
-            column = relation.field.name
-            yield relation.field.model._default_manager.filter(**{column: security}), column
-
-
-def _move_rows(rows: QuerySet[Any], column: str, kept: Security) -> None:
-    with suppress(IntegrityError), transaction.atomic():
-        rows.update(**{column: kept})
-        return
-    for pk in rows.values_list("pk", flat=True):
-        with suppress(IntegrityError), transaction.atomic():
-            rows.filter(pk=pk).update(**{column: kept})

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.ledger import rules
+from stockmaniac.ledger.attachments import undo_moves
 from stockmaniac.ledger.conflicts import (
     Conflict,
     ConflictError,
@@ -97,13 +98,19 @@ class _Undo:
         portfolios, securities = self._set_back(Portfolio), self._set_back(Security)
         self._stop_at_conflicts()
         self.kept += undo_series(self.edit, self.changeset)
+        undo_moves(self.edit, self.changeset)
         for model in others:
             for record in self._unused(self._set_back(model)):
                 self.edit.remove(record)
         transactions = dict(self._transactions())
         self._check_references(transactions)
         self._stop_at_conflicts()
-        leaving = {each.pk for each in transactions.values() if each.deleted}
+        added = {each.pk for each in securities}
+        leaving = {
+            each.pk
+            for each in transactions.values()
+            if each.deleted or added.isdisjoint((each.security_id, each.to_security_id))
+        }
         securities = self._unused(securities, leaving)
         _let_go(transactions.values(), {each.pk for each in securities})
         self.edit.change_transactions(transactions)

@@ -1,5 +1,12 @@
+import io
+
 import pytest
 
+from stockmaniac.documents.models import Assignment
+from stockmaniac.documents.storing import store
+from stockmaniac.documents.targets import Target
+from stockmaniac.ledger.models import Changeset
+from stockmaniac.plugins.comments.models import Comment
 from stockmaniac.plugins.object_manager.models import Match, PriceAddress
 from tests.market.days import MON, THU, TUE, WED
 from tests.support.books import has
@@ -65,3 +72,45 @@ def test_securities_that_count_differently_are_not_merged(book, merge):
     book.load("symbol,multiplier\nOLD,100")
     assert "multipliers differ" in errors(merge())[""]
     assert book.scope.securities().count() == 2
+
+
+def undo_latest(app):
+    page = app.get(f"/history/{Changeset.objects.latest('pk').pk}/")
+    assert "Attachments" in page.text
+    page.forms["undo"].submit().follow()
+
+
+def test_an_undo_gives_each_security_its_attachments_back(app, book, merge):
+    old, new = book.security("OLD"), book.security("NEW")
+    portfolio = book.scope.portfolios().get()
+
+    def comment(security, words):
+        form = app.get(f"/comments/?position={portfolio.pk}-{security.pk}").forms["comment_form"]
+        form["text"] = words
+        form.submit().follow()
+
+    def attached():
+        return (
+            dict(Comment.objects.values_list("text", "security")),
+            Assignment.objects.get().security_id,
+            dict(PriceAddress.objects.values_list("url", "security")),
+            Match.objects.get().pk,
+        )
+
+    comment(old, "before")
+    position = Target.of("position", portfolio.pk, old.pk)
+    store(book.scope, "note.txt", io.BytesIO(b"A note"), [position])
+    urls = {"http://127.0.0.1:1/old": old.pk, "http://127.0.0.1:1/new": new.pk}
+    for url, pk in urls.items():
+        PriceAddress.objects.create(security_id=pk, url=url, currency="EUR")
+    Match.objects.create(security=old)
+    merge()
+    comment(new, "after")
+    apart = {"before": old.pk, "after": new.pk}, old.pk, urls, old.pk
+    merged = {"before": new.pk, "after": new.pk}, new.pk, {"http://127.0.0.1:1/new": new.pk}, new.pk
+
+    for expected, securities in ((apart, 2), (merged, 1), (apart, 2), (merged, 1)):
+        undo_latest(app)
+        assert attached() == expected
+        assert book.scope.securities().count() == securities
+        assert book.enter(*TRADES).added == 0
