@@ -11,6 +11,7 @@ from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.prices import PriceHistory
 from stockmaniac.accounting.series import Floats, Series
 from stockmaniac.accounting.splits import ratios_until
+from stockmaniac.accounting.timeline import NOISE
 
 
 def total_return(prices: PriceHistory, dividends: Series, through: date) -> Series:
@@ -51,7 +52,7 @@ class Comparison:
         first = self.performance.day_at(0).toordinal()
         span = first, first + len(self._payments) - 1
         worth = self.worth.daily(*span) * self.rates.daily(*span)
-        began = int((abs(self._payments) > returns.NOISE).argmax())
+        began = int((abs(self._payments) > NOISE).argmax())
         if np.isnan(worth[began]):
             return None
         worth[:began] = worth[began]

@@ -21,7 +21,7 @@ from stockmaniac.accounting.flows import Flow
 from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
 from stockmaniac.accounting.records import Posting
 from stockmaniac.accounting.series import Flags, Floats
-from stockmaniac.accounting.timeline import Course, Timeline
+from stockmaniac.accounting.timeline import NOISE, Course, Timeline
 from stockmaniac.accounting.trading_days import TradingDays
 from stockmaniac.accounting.valuation import Holdings
 
@@ -135,7 +135,7 @@ class Performance:
     @cached_property
     def is_negative(self) -> Flags:
         """Those that end below zero with securities held."""
-        return (self.earned.values < -returns.NOISE) & self.timeline.holds_securities[self.days]
+        return (self.earned.values < -NOISE) & self.timeline.holds_securities[self.days]
 
     @cached_property
     def money_at_work(self) -> Floats:
@@ -159,7 +159,7 @@ class Performance:
 
     @property
     def yearly_twr(self) -> float | None:
-        """The same as a rate a year, where money has been at work that long."""
+        """The same as a rate a year, where the first payment is that long ago."""
         return returns.yearly(self.twr, self.years)
 
     @property
@@ -212,29 +212,34 @@ class Performance:
     def was_invested(self) -> bool:
         """Whether anything was held or paid in the period."""
         values, inflows, outflows = self._cut(self.timeline.funded)
-        return bool((abs(values) > returns.NOISE).any() or inflows[1:].any() or outflows[1:].any())
+        return bool((abs(values) > NOISE).any() or inflows[1:].any() or outflows[1:].any())
 
     @property
     def years(self) -> float:
-        """How long money has been at work in the period."""
+        """From the period's first payment to its end."""
         paid = np.flatnonzero(self._payments)
         return float(len(self._payments) - 1 - paid[0]) / returns.DAYS_A_YEAR if len(paid) else 0.0
 
     @property
+    def years_invested(self) -> float:
+        """How long money was at work, which leaves out the nights on which nothing was held."""
+        nights = abs(self._cut(self.timeline.funded).values[:-1]) > NOISE
+        return int(nights.sum()) / returns.DAYS_A_YEAR or self.years
+
+    @property
     def money_weighted(self) -> float | None:
-        """The IRR, but for less than a year the return of just that time."""
-        rate = self._continuous_rate
-        return None if rate is None else expm1(rate * min(self.years, 1) if rate > -inf else rate)
+        """The IRR, but for money at work less than a year the return of just that time."""
+        if (rate := self._continuous_rate) is None:
+            return None
+        return expm1(rate * min(self.years_invested, 1) if rate > -inf else rate)
 
     @cached_property
     def _continuous_rate(self) -> float | None:
         if self.obstacle:
             return None
         values, inflows, outflows = self._cut(self.timeline.funded)
-        nothing_back = (
-            abs(values[-1]) <= returns.NOISE and outflows[1:].max(initial=0) <= returns.NOISE
-        )
-        if nothing_back and values[0] + inflows[1:].sum() > returns.NOISE:
+        nothing_back = abs(values[-1]) <= NOISE and outflows[1:].max(initial=0) <= NOISE
+        if nothing_back and values[0] + inflows[1:].sum() > NOISE:
             return -inf
         return returns.continuous_rate(self._payments)
 

@@ -6,11 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from stockmaniac.accounting.series import Flags, Floats
-from stockmaniac.accounting.timeline import Course
+from stockmaniac.accounting.timeline import NOISE, Course
 
 DAYS_A_YEAR = 365
-# Sums of floats leave crumbs where the true value is zero.
-NOISE = 1e-7
 _SAME_RATIO = 1e-12
 
 # Continuous yearly rates to search, fine near zero and up to the largest that a float can show.

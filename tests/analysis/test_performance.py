@@ -246,3 +246,14 @@ def test_a_sold_out_position_keeps_its_return_and_its_row(app, saver):
         ["X X", "0.00", "+320.00", "0.00", "+24.20", "0.00", "+344.20", "+22.21%"]
     ]
     assert "Nothing was invested" in app.get("/performance/?period=2024")
+
+
+@pytest.mark.parametrize("last", ["2023-12-20", "2024-06-01"])
+def test_the_money_weighted_return_does_not_go_on_growing_after_the_last_sale(app, book, last):
+    book.enter(
+        "2023-01-02 buy symbol=X quantity=10 price=100",
+        "2023-03-02 sell symbol=X quantity=10 price=110",
+    )
+    page = app.get(f"/performance/?to={last}")
+    assert figure(page, "irr") == "+10.00%"
+    assert "a year (IRR)" not in page.text
