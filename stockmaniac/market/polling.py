@@ -126,18 +126,25 @@ def _take_quote(listing: Listing, quote: Quote | None, now: datetime, every: tim
 
 
 def _waits_for_splits(listing: Listing, quote: Quote, now: datetime) -> bool:
-    """A jump on a day whose splits are not known waits for the history, but only once."""
+    """A jump that a new split could explain waits for the history, but only once."""
     has_waited = (
         listing.jump_time and listing.history_time and listing.history_time > listing.jump_time
     )
     is_jump = (
         listing.price and quote.price > 0 and screening.is_split_sized(quote.price, listing.price)
     )
-    waits = bool(is_jump and not has_waited and quote.day > (listing.splits_known or date.min))
+    waits = bool(is_jump and not has_waited and _may_have_split(listing, quote.day))
     if waits or listing.jump_time:
         listing.jump_time = now if waits else None
         listing.save(update_fields=["jump_time"])
     return waits
+
+
+def _may_have_split(listing: Listing, day: date) -> bool:
+    """A split may also be reported after the day's history was fetched, with the old price."""
+    if day > (listing.splits_known or date.min):
+        return True
+    return day == listing.price_day and not listing.held_prices.filter(day=day).exists()
 
 
 def _after_history(listing: Listing) -> Outcome:

@@ -62,14 +62,31 @@ def test_a_split_sized_jump_fetches_the_splits_before_it_is_valued(holder, marke
     has(holder.held(), quantity="40", value="440.00")
 
 
+def test_a_split_that_comes_after_the_days_history_is_fetched_too(holder, market, update):
+    stock = market.add("X", {MON: 40, TUE: 44}, currency="EUR", hour=10)
+    update("quotes")
+    stock.closes[TUE], stock.splits[TUE], stock.hour = 11, (4, 1), 11
+    next_round(market)
+    has(holder.held(), quantity="40", value="440.00")
+
+
+def test_a_quote_that_stays_held_back_asks_for_the_history_once(holder, market, update):
+    stock = market.add("X", {MON: 40, TUE: 44}, currency="EUR", hour=10)
+    update("quotes")
+    stock.closes[TUE], stock.hour = 4400, 11
+    next_round(market)
+    assert next_round(market) == ["quote"]
+    has(holder.held(), value="440.00")
+
+
 def test_a_real_crash_is_believed_once_no_split_is_found(holder, market, update):
     stock = market.add("X", {MON: 40}, currency="EUR")
     update("quotes")
     stock.closes[TUE] = 20
     assert next_round(market) == ["quote", "X", "quote"]
-    stock.closes[TUE] = 10
+    stock.closes[TUE] = 19
     assert next_round(market) == ["quote"]
-    has(holder.held(), value="100.00")
+    has(holder.held(), value="190.00")
 
 
 def test_a_new_split_corrupts_no_stored_close(holder, market, update):
