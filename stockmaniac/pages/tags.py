@@ -13,6 +13,7 @@ from stockmaniac.accounts.acl import undecided_plugins
 from stockmaniac.notation import display
 from stockmaniac.pages.unread import UNREAD_COUNTS
 from stockmaniac.registry import bars
+from stockmaniac.registry.contract import Group
 from stockmaniac.registry.themes import installed_themes
 from stockmaniac.safekeeping.daily import backup_is_failing
 
@@ -43,6 +44,7 @@ def feature_bar(context: Context) -> dict[str, Any]:
         {
             "title": bars.GROUP_TITLES[group],
             "plugins": plugins,
+            "query": _selection(context) if group is Group.ANALYSIS else "",
             "selected": any(p.name == namespace for p in plugins),
         }
         for group, plugins in bars.feature_bar(request.user.permitted)
@@ -54,6 +56,14 @@ def feature_bar(context: Context) -> dict[str, Any]:
         "namespace": namespace,
         "on_main_page": "place" in context,
     }
+
+
+def _selection(context: Context) -> str:
+    """What the open page is about, as the query for an analysis page."""
+    if focus := context.get("focus"):
+        return str(focus.query)
+    place = context.get("place")
+    return f"?portfolio={place.portfolio.pk}" if place and place.portfolio else ""
 
 
 @register.simple_tag

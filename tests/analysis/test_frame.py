@@ -90,7 +90,7 @@ def test_some_portfolios_are_chosen_and_the_choice_follows_to_the_next_page(app,
     form["portfolio"] = [str(three[0]), str(three[2])]
     page = form.submit()
     assert figure(page, "value") == "3,010.00"
-    page = page.click("Allocation", href="period=2023")
+    page = page.click("Allocation", href="period=2023", index=1)
     assert "2 portfolios" in page
     assert "3,010.00" in page
 
@@ -129,3 +129,11 @@ def test_a_name_never_becomes_a_formula_and_a_loss_stays_a_number(download, save
 def test_a_download_has_the_users_decimal_mark(download, saver, owner):
     owner.preferences[NUMBER_FORMAT] = "comma"
     assert download("/asset/?by=year&download=csv", ";")[1][2] == "2420,00"
+
+
+@pytest.mark.parametrize("path", ["/", "/asset/"])
+def test_the_feature_bar_keeps_the_selected_portfolio(app, book, path):
+    book.enter("2023-01-02 buy symbol=X quantity=1 price=10")
+    query = f"?portfolio={book.scope.portfolios().get().pk}"
+    links = {link["href"] for link in app.get(path + query).html.select("#item_menubar a")}
+    assert {f"/performance/{query}", f"/gains/{query}", "/object_manager/"} <= links
