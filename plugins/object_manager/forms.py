@@ -41,6 +41,12 @@ class SecurityForm(BookForm):
         edit.save(security)
 
 
+class _OpenChoice(SecurityChoice):
+    """Searches for a name that is in the book too, since other listings may share it."""
+
+    exact = None
+
+
 class AddForm(BookForm):
     """A security from a search, or an unlisted one."""
 
@@ -50,7 +56,7 @@ class AddForm(BookForm):
         super().__init__(request, Scope.of(request.user))
         self.initial["currency"] = request.user.base_currency
         sent = self.data.get("choice", ""), self.data.get("found", "")
-        self.choice = SecurityChoice(Ledger(self.scope), text, *sent)
+        self.choice = _OpenChoice(Ledger(self.scope), text, *sent)
         self.added: Security | None = None
 
     def clean(self) -> None:

@@ -28,6 +28,15 @@ def test_a_listing_is_found_and_added(app, book, market):
     assert (security.currency, security.listing.symbol) == ("GBP", "EXA.L")
 
 
+def test_a_name_that_is_in_the_book_still_finds_other_listings(app, book, market):
+    book.enter("2024-03-04 buy symbol=EXA quantity=1 price=10")
+    market.add("EXA.L", {date(2024, 3, 4): 900}, currency="GBp")
+    page = app.get("/object_manager/add/?q=exa")
+    assert "EXA · in your book" in page.text
+    send(page, "add_form", choice="yahoo:EXA.L")
+    assert book.security("EXA.L").listing.symbol == "EXA.L"
+
+
 def test_an_unlisted_asset_is_added(app, book, market):
     page = send(app.get("/object_manager/add/?q=Flat"), "add_form", currency="CHF").follow()
     assert "Price, in CHF" in page.text
