@@ -76,6 +76,8 @@ def book_statement(  # noqa: PLR0913 - all but three are options
         progress(0.9)
         outcome.ledger = ledger = Ledger(scope)
         outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
+        if not choices.opens_balances:  # only proposed, so it needs no replay of its own
+            outcome.openings += booking.opening_cash(ledger.records.replay)
         outcome.differences = differences(
             ledger.records.replay, outcome.claims, ledger.securities.values(), booking.typed
         )
@@ -159,23 +161,25 @@ class _Booking:
                 if not self.names.former(identity):
                     self.names.update(self.placing.security(identity, **values), values)
 
+    def opening_cash(self, book: Replay) -> list[Opening]:
+        portfolios = () if self.arrivals else self.placing.accounts.placed.values()
+        deposits = openings.for_overdrafts(book, portfolios, [*self.outcome.claims, *self.typed])
+        return [Opening(deposit, self.choices.opens_balances) for deposit in deposits]
+
     def _open_balances(self) -> None:
         for stated in self.choices.holdings:
             with self._row(stated.source):
                 self.typed.append(self.placing.typed_claim(stated))
         claims = [claim for claim in self.outcome.claims if not claim.stated.is_binding]
-        with_cash = {each for each in self.placing.accounts.placed.values() if each.tracks_cash}
-        if not (claims or self.typed or (with_cash and not self.arrivals)):
+        accepts = self.choices.opens_balances
+        if not (claims or self.typed or accepts):
             return
-        book, accepts = self._replay(), self.choices.opens_balances
+        book = self._replay()
         unmet = differences(book, claims, self.edit.scope.securities(), self.typed)
         self.outcome.openings = [
             Opening(opening, claim.stated.is_opening or accepts, claim.stated.is_opening)
             for claim, opening in openings.for_claims(book, [each.claim for each in unmet])
-        ] + [
-            Opening(deposit, accepts)
-            for deposit in openings.for_overdrafts(book, with_cash, [*claims, *self.typed])
-        ]
+        ] + (self.opening_cash(book) if accepts else [])
         for opening in (each.transaction for each in self.outcome.openings if each.is_booked):
             with self._row(Source(opening.note)):
                 self._write([opening])
