@@ -6,7 +6,7 @@ import requests
 
 from benchmarks.analysis import send
 from benchmarks.bench import USER, bench, book_options, fetch, median_ms, milliseconds, show
-from tests.support.api import token_from_the_page
+from tests.support.api_pages import token_from_the_page
 from tests.support.installation import signed_in
 
 BESIDE_PAGES = {

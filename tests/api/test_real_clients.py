@@ -14,7 +14,7 @@ import requests
 from authlib.integrations.requests_client import OAuth2Session, OAuthError
 
 from stockmaniac.api.callers import Permission
-from tests.support.api import register_app, token_from_the_page
+from tests.support.api_pages import register_app, token_from_the_page
 from tests.support.installation import PASSWORD, ROOT, Installation, signed_in
 
 MANUAL = (ROOT / "docs" / "api.md").read_text("utf-8")
