@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.performance import Obstacle
@@ -83,7 +84,8 @@ class Returns:
             )
         header = [_("Name"), _("From"), _("To"), _("Time-weighted return"), _("A year")]
         header += [_("Volatility"), _("Sharpe ratio"), _("Maximum drawdown"), _("End value")]
-        header += [_("Money-weighted return"), _("High"), _("Low"), _("Recovered")]
+        header += [_("Money-weighted return"), pgettext("drawdown", "High")]
+        header += [pgettext("drawdown", "Low"), _("Recovered")]
         return csv_download("returns", header, self._compared())
 
     def _compared(self) -> Iterator[list[Cell]]:
