@@ -23,13 +23,17 @@ def demo(tmp_path_factory):
 def pages(demo):
     visitor = requests.Session()
     visitor.trust_env = False
-    sessions = (signed_in(demo, "demo", "demo"), signed_in(demo, "newcomer"), visitor)
+    admin = signed_in(demo, "demo", "demo")
+    confirmation = {"password": "demo", "csrfmiddlewaretoken": admin.cookies["csrftoken"]}
+    admin.post(f"{demo}/account/confirm/", confirmation)
+    sessions = (admin, signed_in(demo, "newcomer"), visitor)
     return [page for session in sessions for page in crawl(session, demo, "/search/?q=a")]
 
 
 def test_the_crawl_reaches_every_plugin(pages):
     offered = [*catalog.of_type(Editor), *catalog.of_type(External)]
     assert {each.name for each in offered} <= {page.route.partition(":")[0] for page in pages}
+    assert {"user_manager:new", "portfolio:sharing"} <= {page.route for page in pages}
 
 
 def test_the_markup_keeps_its_conventions(pages):

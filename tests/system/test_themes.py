@@ -1,0 +1,59 @@
+"""An admin's own theme, made as docs/themes.md says, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.installation import PASSWORD, ROOT, Installation
+
+BOOK = "date,type,portfolio,symbol,quantity,price\n2024-03-04,buy,Main,X,10,20\n"
+LIGHT_ACCENT, DARK_ACCENT = [0x8A, 0x3B, 0x12], [0xF0, 0xA8, 0x78]
+CHART_HAS_COLOUR = """([red, green, blue]) => {
+  const canvas = document.querySelector(".chart canvas");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.some((value, at) => value === red && data[at + 1] === green && data[at + 2] === blue);
+}"""
+
+
+def wait_for_chart_in(page, colour):
+    for _ in range(100):
+        if page.evaluate(CHART_HAS_COLOUR, colour):
+            return
+        page.wait_for_timeout(100)
+    raise AssertionError(f"the chart has no {colour}")
+
+
+def test_a_theme_in_the_data_folder_colours_pages_and_charts(browser, tmp_path):
+    installation = Installation(tmp_path)
+    folder = installation.data / "themes/warm_paper"
+    folder.mkdir(parents=True)
+    example = re.search(
+        r"```css\n(.*?)```", (ROOT / "docs/themes.md").read_text("utf-8"), re.DOTALL
+    )
+    (folder / "theme.css").write_text(example[1])
+    (tmp_path / "book.csv").write_text(BOOK)
+    installation.run("adduser", "owner")
+    installation.run("import", "--user", "owner", tmp_path / "book.csv")
+
+    page = browser.new_page(color_scheme="light")
+    with installation.serving() as server:
+        page.goto(f"{server.url}/settings/")
+        page.fill("[name=login]", "owner")
+        page.fill("[name=password]", PASSWORD)
+        page.keyboard.press("Enter")
+        page.get_by_label("Theme").select_option(label="Warm paper")
+        page.get_by_role("button", name="Save").first.click()
+        expect(page.locator("body")).to_have_css("background-color", "rgb(246, 241, 231)")
+
+        page.goto(server.url)
+        button = page.get_by_role("link", name="Buy or sell")
+        button.hover()
+        expect(button).to_have_css("background-color", "rgb(138, 59, 18)")
+        wait_for_chart_in(page, LIGHT_ACCENT)
+
+        page.emulate_media(color_scheme="dark")
+        wait_for_chart_in(page, DARK_ACCENT)
+
+        page.emulate_media(media="print")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+        expect(page.locator("#item_menubar")).to_be_hidden()
