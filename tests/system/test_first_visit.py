@@ -33,7 +33,7 @@ def test_from_the_first_link_to_a_past_day(browser, market, tmp_path, width):
         yesterday: {"USD": 1.2},
     }
     page = browser.new_page(
-        viewport={"width": width, "height": 900}, locale="de-DE", timezone_id="Europe/Berlin"
+        viewport={"width": width, "height": 900}, locale="en-DE", timezone_id="Europe/Berlin"
     )
     complaints = []
     page.on("console", lambda message: complaints.append(message.text))
