@@ -94,7 +94,7 @@ def test_twenty_concurrent_posts_of_one_batch_book_it_once(url, token):
 
     with ThreadPoolExecutor(20) as pool:
         answers = list(pool.map(post, range(20)))
-    assert {(each.status_code, each.text) for each in answers} == {(200, answers[0].text)}
+    assert [(each.status_code, each.json()) for each in answers] == [(200, answers[0].json())] * 20
     assert answers[0].json()["objects"][0]["status"] == "added"
     assert len(call(token, "GET", f"{url}/api/v1/transactions?type=fee").json()["items"]) == 1
 
