@@ -53,6 +53,11 @@ def settle(
         lacking = scaled(extra, 1 / (known.ratio - 1)) - before
         if abs(left_over := before + extra - scaled(before, known.ratio)) < 1:
             return Settled(_split(delivery, known.ratio, left_over))
+        # A reverse split adds no shares and a split takes none, unless the row is the new total.
+        is_total = abs(extra - scaled(before, known.ratio)) < 1
+        if (extra > 0) != (known.ratio > 1) and not is_total:
+            remark = _why_delivered(ZERO, extra, delivery)
+            return Settled(_free_delivery(delivery, extra), remark % names)
         remark = _(
             "%(name)s: the split of %(day)s shows that %(lacking)s more shares were held than "
             "the book knows of. Add them as an opening balance."

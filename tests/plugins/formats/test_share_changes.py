@@ -54,6 +54,15 @@ def test_a_known_split_tells_how_many_shares_are_missing(book):
     has(book.held(), quantity="40")
 
 
+@pytest.mark.parametrize(
+    ("ratio", "extra", "quantity"), [("1:10", 4, "38"), ("2", -4, "676")], ids=["come", "go"]
+)
+def test_shares_that_move_against_a_known_split_are_not_lost_in_it(book, ratio, extra, quantity):
+    book.enter(f"2024-02-28 split symbol=X quantity={ratio}")
+    book.load(revolut(340, extra))
+    has(book.held(), quantity=quantity)
+
+
 def test_a_split_in_a_later_file_counts_the_shares_of_an_earlier_one(book):
     row = "{},2024-{} 10:00:00," + ISIN + ",X,X,{},{},EUR,100.00,EUR,,,,"
     book.load(f"{TRADING_212}\n{row.format('Market buy', '02-02', 20, 5)}")
