@@ -76,7 +76,8 @@ class OrderForm(TransactionForm):
     def __init__(self, place: Place, transaction: Transaction | None = None) -> None:
         super().__init__(place, transaction)
         self.is_lookup = "lookup" in self.data
-        security = place.book.securities.get(self.initial.get("security") or 0)
+        suggested = str(self.initial.get("security"))[:20]  # from a link, the id is text
+        security = place.book.securities.get(int(suggested) if suggested.isdecimal() else 0)
         self.initial["security"] = security.symbol if security else ""
         self.fields["quantity"].required = True
         self.fields["security"].widget.attrs["autofocus"] = not (security or self.is_bound)
