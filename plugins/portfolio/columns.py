@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounting.money import Total
 from stockmaniac.accounting.valuation import Holding
 from stockmaniac.notation import display
-from stockmaniac.pages.columns import Cell, Column
+from stockmaniac.pages.columns import Cell, Column, price_cell
 from stockmaniac.pages.place import Place
 
 Cells = Callable[[Place, Sequence[Holding]], list[Cell]]
@@ -36,17 +36,10 @@ def _quantities(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
 
 
 def _prices(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
-    def cell(holding: Holding) -> Cell:
-        if holding.price is None:
-            return Cell(display.NOT_KNOWN)
-        value, day = holding.price
-        is_old = holding.price.is_old(place.day)
-        age = "" if day == place.day else display.day(day, "d MMM y" if is_old else "d MMM")
-        return Cell(
-            f"{display.price(value)} {holding.currency}", "old" if is_old else "", age, value
-        )
-
-    return [cell(each) if each.quantity else _EMPTY for each in holdings]
+    return [
+        price_cell(each.price, each.currency, place.day) if each.quantity else _EMPTY
+        for each in holdings
+    ]
 
 
 def _day_changes(place: Place, holdings: Sequence[Holding]) -> list[Cell]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from html import escape
-from math import inf, isnan, nan
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -20,7 +19,7 @@ from stockmaniac.accounting.valuation import Cash, Holding
 from stockmaniac.documents.targets import Target
 from stockmaniac.notation import display
 from stockmaniac.pages.additions import row_marks
-from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell, Column
+from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell, Column, sort_key, sorting
 from stockmaniac.pages.place import Place, PositionKey
 from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
 from stockmaniac.plugins.portfolio.columns import COLUMNS, amount_cell, weight_cell
@@ -90,8 +89,7 @@ class PositionsTable:
         return SafeString(self._row("", escape(_("Total")), cells))
 
     def _heading(self, name: str, title: str, css: str, first_click: str) -> Heading:
-        order = {name: "ascending", f"-{name}": "descending"}.get(self.sort, "")
-        sort = {"ascending": f"-{name}", "descending": name}.get(order, first_click)
+        sort, order = sorting(self.sort, name, first_click)
         return Heading(title, css, self.place.url(sort=sort), order)
 
     def _written(self, columns: Sequence[Column], holdings: Sequence[Holding]) -> list[Row]:
@@ -110,7 +108,7 @@ class PositionsTable:
         )
         if name != "name":
             index = [column.name for column in self.columns].index(name)
-            rows.sort(key=lambda row: _sort_key(row.cells[index].rank, descending=descending))
+            rows.sort(key=lambda row: sort_key(row.cells[index].rank, descending=descending))
         return rows
 
     def _position_row(self, holding: Holding, cells_html: str) -> str:
@@ -198,8 +196,3 @@ def _cells_html(columns: Sequence[Column], cells: Sequence[Cell]) -> str:
 
 def _link(url: str, text: str) -> str:
     return f'<a href="{escape(url)}">{escape(text)}</a>'
-
-
-def _sort_key(rank: Decimal | float | None, *, descending: bool) -> float:
-    number = nan if rank is None else float(rank)
-    return inf if isnan(number) else -number if descending else number
