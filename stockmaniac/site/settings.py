@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "stockmaniac.importing",
     "stockmaniac.documents",
     "stockmaniac.categories",
+    "stockmaniac.expressions",
     "stockmaniac.accounts",
     "stockmaniac.updater",
     "stockmaniac.market",
@@ -131,6 +132,14 @@ if PUBLIC_URL and PUBLIC_URL.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 # HSTS for subdomains, and preloading, would bind sites that are not ours.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# E-mail, which only alerts send
+
+SENDS_EMAIL = bool(env.str("STOCKMANIAC_EMAIL_URL", "")) and not DEMO
+if SENDS_EMAIL:
+    vars().update(env.email_url("STOCKMANIAC_EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("STOCKMANIAC_EMAIL_FROM", "") or "StockManiac <stockmaniac@localhost>"
+EMAIL_TIMEOUT = 30
 
 # Signing in
 
