@@ -1,4 +1,4 @@
-"""The demo's categories. Its securities have no source that could report any."""
+"""The drift alert, and the demo's categories: its securities have no source for any."""
 
 from decimal import Decimal
 
@@ -11,9 +11,11 @@ from stockmaniac.categories.groupings import (
     set_weights,
 )
 from stockmaniac.categories.models import Basis
+from stockmaniac.expressions.alert_kinds import ALERT_KINDS
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.plugins.allocation.drift import Drifted
 from stockmaniac.plugins.allocation.exporting import GROUPINGS
 
 _WORLD = {
@@ -67,3 +69,4 @@ def _shares(percentages: str | dict[str, int]) -> Shares:
 
 DEMO_DATA.add(_fill_demo, plugin="allocation")
 EXPORT_PARTS.add(GROUPINGS, plugin="allocation")
+ALERT_KINDS.add(Drifted(), plugin="allocation")

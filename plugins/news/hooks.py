@@ -4,13 +4,16 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import ACCOUNT_DELETED, BELONGINGS, Belonging
 from stockmaniac.api.routes import API_ROUTES, RoutesIn
+from stockmaniac.expressions.alert_kinds import ALERT_KINDS
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
 from stockmaniac.pages.columns import POSITION_COLUMNS, Column
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.searching import SEARCHES, Search
+from stockmaniac.pages.unread import HEADLINES
 from stockmaniac.plugins.news import fetching, upkeep
+from stockmaniac.plugins.news.alerting import NewsArrived, latest_headlines
 from stockmaniac.plugins.news.demo import fill_news
 from stockmaniac.plugins.news.exporting import FEEDS, KEYWORDS
 from stockmaniac.plugins.news.mentions import merge_interests
@@ -28,6 +31,8 @@ INSTALLATION_SETTINGS.add(SettingGroup(_("News"), [FETCH_MINUTES, KEEP_DAYS]), p
 FORMATS.add(opml_format, plugin="news")
 MERGING.add(merge_interests, plugin="news")
 API_ROUTES.add(RoutesIn("stockmaniac.plugins.news.api"), plugin="news")
+ALERT_KINDS.add(NewsArrived(), plugin="news")
+HEADLINES.add(latest_headlines, plugin="news")
 DEMO_DATA.add(fill_news, plugin="news")
 BELONGINGS.add(
     Belonging(_("News feeds"), lambda user: Subscription.objects.filter(user=user).count()),

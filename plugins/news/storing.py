@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from stockmaniac.accounts.models import User
+from stockmaniac.expressions.alert_kinds import check_alerts
 from stockmaniac.plugins.news.matching import Matcher
 from stockmaniac.plugins.news.mentions import add_mentions, securities_of, terms_of
 from stockmaniac.plugins.news.models import Feed, Item, Reason, Story
@@ -82,6 +83,8 @@ def deliver(feed: Feed, user: User) -> None:
                 by_security[security_id].append(story)
         for security_id, found in by_security.items():
             add_mentions(security_id, found, Reason.MATCHED)
+        if by_security or feed.listing_id:
+            check_alerts(user)
 
 
 def _under_other_headlines(user: User, items: Sequence[Item]) -> dict[str, Story]:

@@ -19,6 +19,8 @@ from tests.support.api import Api, token_for
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("market")]
 
 NEEDS = {
+    "GET /alerts": ("alerts", "alerts"),
+    "GET /alerts/messages": ("alerts", "alerts"),
     "GET /portfolios": ("portfolios", "api"),
     "GET /holdings": ("holdings", "api"),
     "GET /holdings.csv": ("holdings", "api"),

@@ -31,6 +31,7 @@ LEFT_OUT = {
         "news.Mention",
         "news.Story",
     },
+    "secret addresses, and what was sent to them": {"alerts.Channel", "alerts.Delivery"},
     "not yet imported": {"importer.Draft", "importer.Piece"},
 }
 
