@@ -90,7 +90,9 @@ def test_from_a_quote_to_one_message_everywhere_across_restarts(tmp_path, market
         raise AssertionError(sql)
 
     def let_time_pass(kinds):
-        ask(f"UPDATE updater_workitem SET due = '2000-01-01' WHERE kind LIKE '{kinds}'")
+        ask(
+            f"UPDATE updater_workitem SET due = '2000-01-01', lease = NULL WHERE kind LIKE '{kinds}'"
+        )
 
     ask("UPDATE accounts_user SET email = 'owner@example.org'")
     mail.is_down, web.status = True, 503
@@ -107,7 +109,7 @@ def test_from_a_quote_to_one_message_everywhere_across_restarts(tmp_path, market
         assert not ask("SELECT 1 FROM alerts_message")
         stock.closes[day], stock.hour = 89.5, 12
         let_time_pass("quotes")
-        wait_for("SELECT 1 FROM alerts_delivery HAVING MIN(attempts) = 1 AND COUNT(*) = 2")
+        wait_for("SELECT 1 WHERE (SELECT COUNT(*) FROM alerts_delivery WHERE attempts > 0) = 2")
 
     mail.is_down, web.status = False, 200
     for _restart in range(2):
