@@ -90,9 +90,8 @@ def test_from_a_quote_to_one_message_everywhere_across_restarts(tmp_path, market
         raise AssertionError(sql)
 
     def let_time_pass(kinds):
-        ask(
-            f"UPDATE updater_workitem SET due = '2000-01-01', lease = NULL WHERE kind LIKE '{kinds}'"
-        )
+        due = "due = '2000-01-01', lease = NULL"
+        ask(f"UPDATE updater_workitem SET {due} WHERE kind LIKE '{kinds}'")
 
     ask("UPDATE accounts_user SET email = 'owner@example.org'")
     mail.is_down, web.status = True, 503
