@@ -21,4 +21,12 @@ UNIT = Select(
 
 class QuoteRecordsApp(PluginApp):
     name = "stockmaniac.plugins.quote_records"
-    plugins = [Editor("quote_records", _("Quote Records"), order=800, settings=[SWING, UNIT])]
+    plugins = [
+        Editor(
+            "quote_records",
+            _("Quote Records"),
+            order=800,
+            is_occasional=True,
+            settings=[SWING, UNIT],
+        )
+    ]
