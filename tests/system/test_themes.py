@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.inspecting import Inspector
 from tests.support.installation import PASSWORD, ROOT, Installation
 
 BOOK = "date,type,portfolio,symbol,quantity,price\n2024-03-04,buy,Main,X,10,20\n"
@@ -57,3 +58,20 @@ def test_a_theme_in_the_data_folder_colours_pages_and_charts(browser, tmp_path):
         page.emulate_media(media="print")
         expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
         expect(page.locator("#item_menubar")).to_be_hidden()
+
+
+def test_the_inspection_finds_a_theme_that_is_faint_or_too_wide(browser, tmp_path):
+    installation = Installation(tmp_path)
+    folder = installation.data / "themes/faint"
+    folder.mkdir(parents=True)
+    (folder / "theme.css").write_text(
+        '@import "../default/theme.css";:root { --text: light-dark(#000, #333); min-width: 400px; }'
+    )
+    installation.run("adduser", "owner")
+    with installation.serving() as server:
+        found = Inspector(browser, server.url).findings("/login/")
+    assert [each.split(": ")[1:3] for each in found] == [
+        ["Faint (light)", "25 px wider than 375 px"],
+        ["Faint (dark)", "25 px wider than 375 px"],
+        ["Faint (dark)", "color-contrast"],
+    ]
