@@ -17,6 +17,8 @@ def test_every_word_is_translatable_and_nothing_is_inline(path):
     page = BeautifulSoup(
         f"<div>{TEMPLATE_CODE.sub(' ', path.read_text('utf-8'))}</div>", "html.parser"
     )
+    for names in page.select("[translate=no]"):
+        names.decompose()
     spoken = [
         tag.get(name, "")
         for tag in page.find_all()

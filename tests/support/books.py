@@ -32,11 +32,13 @@ class Book:
         self.user = user
         self.scope = Scope.of(user)
 
-    def load(self, *tables, **options):
+    def load(self, *tables, keeps_files=True, **options):
         """Import tables that are given as text or bytes."""
         contents = [t if isinstance(t, bytes) else dedent(t).strip().encode() for t in tables]
         files = [File(f"file{number}", content) for number, content in enumerate(contents, 1)]
         statement = read_files(files, options.pop("said", Conventions()), self.user.permitted)
+        if not keeps_files:
+            statement.originals.clear()
         return book_statement(self.scope, statement, "test", **options)
 
     def enter(self, *lines):
@@ -49,7 +51,7 @@ class Book:
             )
             assert cells.keys() <= set(COLUMNS.split())
             rows.append(",".join(cells.get(column, "") for column in COLUMNS.split()))
-        return self.load("\n".join(rows))
+        return self.load("\n".join(rows), keeps_files=False)
 
     def closes(self, symbol, closes):
         self.load("date,symbol,close\n" + "\n".join(f"{d},{symbol},{c}" for d, c in closes.items()))
