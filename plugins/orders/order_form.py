@@ -15,6 +15,7 @@ from stockmaniac.ledger.writing import Edit
 from stockmaniac.notation import display
 from stockmaniac.notation.fields import NumberField
 from stockmaniac.pages.choosing import SecurityChoice
+from stockmaniac.pages.picking import search_field
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.transaction_form import TransactionForm
 from stockmaniac.plugins.orders.offer import Offer, offered_price
@@ -37,17 +38,7 @@ class OrderForm(TransactionForm):
         "as_typed",
     ]
 
-    security = forms.CharField(
-        label=_("Security"),
-        max_length=200,
-        widget=forms.TextInput(
-            {
-                "list": "own_securities",
-                "autocomplete": "off",
-                "placeholder": _("Name, symbol or ISIN"),
-            }
-        ),
-    )
+    security = search_field(_("Security"))
     amount = NumberField(
         label=_("Amount"),
         required=False,

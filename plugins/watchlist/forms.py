@@ -8,9 +8,7 @@ from stockmaniac.expressions.fields import LimitsForm
 from stockmaniac.expressions.watching import Scene
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.notation.fields import CurrencyField
-from stockmaniac.pages.choosing import SecurityChoice
-from stockmaniac.pages.forms import BookForm
+from stockmaniac.pages.picking import PickingForm, search_field
 from stockmaniac.plugins.watchlist.keeping import add_to, first_list
 from stockmaniac.plugins.watchlist.models import LONGEST_NAME, LONGEST_NOTE, Entry, Watchlist
 
@@ -19,36 +17,15 @@ class ListForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME)
 
 
-class AddForm(BookForm):
-    folded = ("currency",)
-
-    security = forms.CharField(
-        label=_("Add a security"),
-        max_length=200,
-        widget=forms.TextInput(
-            {
-                "list": "own_securities",
-                "autocomplete": "off",
-                "placeholder": _("Name, symbol or ISIN"),
-            }
-        ),
-    )
-    currency = CurrencyField(
-        label=_("Currency of a new security"), blank_label=_("As the source says")
-    )
+class AddForm(PickingForm):
+    security = search_field(_("Add a security"))
 
     def __init__(self, request: Request, ledger: Ledger, watchlist: Watchlist | None) -> None:
-        super().__init__(request, ledger.scope)
+        super().__init__(request, ledger)
         self.watchlist = watchlist
-        sent = (self.data.get(name, "") for name in ("security", "choice", "found"))
-        self.choice = SecurityChoice(ledger, *sent)
-
-    def submit(self) -> bool:
-        """A text that names none of the user's securities is searched for first."""
-        return self.choice.is_made and super().submit()
 
     def book(self, edit: Edit) -> None:
-        security = self.choice.security(edit, self.cleaned_data["currency"])
+        security = self.picked(edit)
         add_to(self.watchlist or first_list(self.scope.owner), security)
 
 
