@@ -47,7 +47,8 @@ class File:
             return ""
         decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
         text = (decoded.unicode_markup or "").rstrip("\x1a\0")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        # PostgreSQL can store no null character.
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
 
     @cached_property
     def sheets(self) -> list[Sheet]:

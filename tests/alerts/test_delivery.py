@@ -71,6 +71,7 @@ def test_from_a_quote_to_one_message_everywhere_across_restarts(tmp_path, market
     installation = Installation(
         tmp_path,
         market.port,
+        DATABASE_URL="",  # the test looks into the SQLite file
         STOCKMANIAC_ALLOW_PRIVATE_URLS="on",
         STOCKMANIAC_EMAIL_URL=f"smtp://127.0.0.1:{mail.port}",
         STOCKMANIAC_ECB_URL=f"http://127.0.0.1:{market.port}/",

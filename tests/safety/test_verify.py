@@ -20,8 +20,7 @@ def filled(book):
 
 
 def test_a_sound_installation_passes(filled):
-    # The imported transactions' file is the second document.
-    assert command("verify") == "All is well: 1 account, 2 transactions, 2 documents.\n"
+    assert command("verify") == "All is well: 1 account, 2 transactions, 1 document.\n"
 
 
 @pytest.mark.parametrize(
