@@ -1,10 +1,10 @@
 """A selection's value and flows for every day, as floats: the input of charts and returns."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -46,6 +46,8 @@ class Timeline:
         self.last = last
         self._span = self.start.toordinal(), last.toordinal()
         self._length = (last - self.start).days + 1
+        # Not a method: the dictionaries would tie the timeline into a cycle, and keep it alive.
+        self._zeros: Callable[[], Floats] = partial(np.zeros, self._length)
 
         self.values_by_portfolio: dict[int, Floats] = {
             pk: self._zeros() for pk in selection.portfolios
@@ -180,9 +182,6 @@ class Timeline:
         for day, amount in amounts:
             sums[day.toordinal() - self._span[0]] += float(amount)
         return sums
-
-    def _zeros(self) -> Floats:
-        return np.zeros(self._length)
 
 
 def _is_deposit(flow: Flow) -> bool:

@@ -96,8 +96,10 @@ class Scope:
             return securities
         return securities.filter(self._is_booked("pk"))
 
-    def transactions(self) -> QuerySet[Transaction]:
+    def transactions(self, *, splits: bool = True) -> QuerySet[Transaction]:
         """Those of the portfolios, transfers into them, and the splits of their securities."""
+        if not splits:
+            return self._booked()
         if self.portfolio_ids is None:
             deleted = Portfolio.objects.filter(owner=self.owner, deleted=True)
             return self._live().exclude(portfolio__in=deleted)

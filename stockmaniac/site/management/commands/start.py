@@ -73,6 +73,6 @@ def _proxy_options() -> dict[str, object]:
 def _tune_interpreter() -> None:
     # Replaying a book makes many small objects, and each full collection would walk all of Django.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(30_000, 4, 4)
     # A request gives up the GIL at each database row, and must get it back from the updater.
     sys.setswitchinterval(0.0005)
