@@ -120,7 +120,10 @@ def list_transactions(
     user, scope = place.request.user, place.ledger.scope
     if place.position:
         scope = scope.only([place.position.portfolio])
-    transactions = form_class.select(scope.transactions(splits=Kind.SPLIT in form_class.kinds))
+    transactions = scope.transactions(splits=False)
+    if Kind.SPLIT in form_class.kinds:  # they hold for all portfolios
+        transactions |= place.book.scope.transactions().filter(portfolio=None)
+    transactions = form_class.select(transactions)
     if place.position and not whole_portfolio:
         security = place.position.security
         transactions = transactions.filter(Q(security=security) | Q(to_security=security))
