@@ -57,7 +57,7 @@ def rows_at_once(rows: QuerySet[Any], *columns: str) -> list[list[Any]]:
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read one state of the database. `atomic` would take SQLite's write lock."""
-    if connection.in_atomic_block:
+    if _is_in_transaction():
         yield
         return
     isolation = "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ"
@@ -67,6 +67,16 @@ def snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
+
+
+def _is_in_transaction() -> bool:
+    """The driver knows of another snapshot too, which Django does not."""
+    if connection.in_atomic_block:
+        return True
+    connection.ensure_connection()
+    driver = connection.connection
+    is_sqlite = connection.vendor == "sqlite"
+    return bool(driver.in_transaction if is_sqlite else driver.info.transaction_status)
 
 
 def load_entries(transactions: QuerySet[Transaction], known: Entries) -> Entries:

@@ -63,3 +63,14 @@ def test_a_broken_plugin_of_another_package_stops_the_start_by_name(tmp_path):
 def test_an_unusable_data_folder_is_named(tmp_path):
     (tmp_path / "data").write_text("a file")
     assert "data folder" in Installation(tmp_path).run("adduser", "x", check=False).stderr
+
+
+def test_an_export_from_a_cold_process_imports_into_another_account(tmp_path):
+    installation = Installation(tmp_path)
+    (tmp_path / "a.csv").write_text("date,type,symbol,quantity,price\n2024-03-04,buy,X,3,7")
+    for name in ("first", "second"):
+        installation.run("adduser", name)
+    installation.run("import", "--user", "first", "a.csv")
+    installation.run("export", "--user", "first", "all.zip")
+    installation.run("import", "--user", "second", "all.zip")
+    assert "21.00" in installation.run("report", "holdings", "--user", "second").stdout
