@@ -15,6 +15,7 @@ import numpy as np
 from stockmaniac.accounting.entries import Entry
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.records import Terms
+from stockmaniac.accounting.restating import published_as_traded
 from stockmaniac.accounting.series import NO_POINTS, Floats, Series
 from stockmaniac.accounting.splits import Split, ratio_between, ratios_until, scaled
 
@@ -73,7 +74,8 @@ class PriceHistory:
     ) -> "PriceHistory":
         """Join the user's prices, the source's, and those of the trades."""
         currency, splits = terms.securities[security].currency, terms.splits.get(security, ())
-        points = terms.rates.convert(closes.published, closes.published_currency, currency)
+        published = published_as_traded(closes.published, splits)
+        points = terms.rates.convert(published, closes.published_currency, currency)
         for own in closes.own:
             points = own.as_traded(splits).over(points)
         has_close = points.has(np.array([trade.day.toordinal() for trade in trades], np.int32))

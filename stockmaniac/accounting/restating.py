@@ -52,6 +52,14 @@ def judge_closes(
     )
 
 
+def published_as_traded(closes: Series, splits: Sequence[Split]) -> Series:
+    """A source's closes, multiplied back for the splits that it allows for and does not report."""
+    hidden = [split for split in splits if split.entry and _is_smoothed(closes, split)]
+    if not hidden:
+        return closes
+    return Series(closes.days, closes.values * ratios_until(hidden, closes.days))
+
+
 def leaves_no_jump(prices: Series, split: Split) -> bool:
     """Whether the prices around a split ignore it. That is a hint, but too weak to act on."""
     before = prices.last_index(split.day.toordinal() - 1)
@@ -64,6 +72,18 @@ def leaves_no_jump(prices: Series, split: Split) -> bool:
         return False
     fall = log(around.values[0] / around.values[1])
     return abs(fall) < _USUAL_DEVIATION < abs(fall - log(split.ratio)) / 2
+
+
+def _is_smoothed(closes: Series, split: Split) -> bool:
+    """Whether there are closes on both sides of the split, and none falls nearly as it would."""
+    day, ratio = split.day.toordinal(), log(split.ratio)
+    first, last = (
+        closes.last_index(end) + 1 for end in (day - _NEARBY_DAYS - 1, day + _NEARBY_DAYS)
+    )
+    near = closes[first:last]
+    if abs(ratio) < _SMALLEST_EVIDENCE or not (len(near) and near.days[0] < day <= near.days[-1]):
+        return False
+    return bool((np.log(near.values[:-1] / near.values[1:]) / ratio).max() < 1 / 3)
 
 
 def _compare(closes: Series, splits: Sequence[Split], reference: Series) -> date | None:

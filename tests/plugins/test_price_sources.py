@@ -54,6 +54,43 @@ def test_what_a_new_listing_has_itself_is_not_copied(source, book, market, split
     assert book.scope.transactions().count() == 1
 
 
+@pytest.mark.parametrize("before", [{MON: 10, TUE: 11}, {MON: 40, TUE: 44}])
+def test_a_listing_that_lacks_the_split_changes_no_value(source, book, market, split, before):
+    market.add("NEW", before | {WED: 11, THU: 12}, currency="EUR")
+    send(source(), "listing_form", "listing", symbol="NEW")
+    assert [book.held(day)["value"] for day in (TUE, WED, THU)] == ["440.00", "440.00", "480.00"]
+
+
+def test_closes_that_allow_for_an_unreported_split_are_multiplied_back(book, market, update):
+    book.enter(f"{MON} buy symbol=X quantity=10 price=40", f"{WED} split symbol=X quantity=4")
+    market.add("X", {MON: 10, TUE: 10.5, WED: 11}, currency="EUR")
+    book.link("X")
+    update("quotes")
+    assert [book.held(day)["value"] for day in (TUE, WED)] == ["420.00", "440.00"]
+
+
+def test_a_split_that_the_new_listing_dates_later_counts_once(source, book, market, split):
+    late = date(2024, 3, 20)
+    market.add("NEW", {MON: 40, WED: 44, late: 12}, currency="EUR", splits={late: (4, 1)})
+    send(source(), "listing_form", "listing", symbol="NEW")
+    has(book.held(), quantity="40", value="480.00")
+
+
+def test_a_split_that_the_broker_booked_late_keeps_the_sources_day(source, book, split):
+    book.enter(f"{FRI} split symbol=X quantity=4")
+    send(source(), "by_hand_form", "by_hand")
+    has(book.held(WED), quantity="40", value="440.00")
+
+
+def test_closes_before_a_spinoff_that_the_new_listing_lacks_stay(source, book, market, update):
+    market.add("X", {MON: 40, TUE: 44, WED: 42}, currency="EUR", splits={WED: (1046, 1000)})
+    book.link("X")
+    update("quotes")
+    market.add("NEW", {MON: 38.24, TUE: 42.07, WED: 42}, currency="EUR")
+    send(source(), "listing_form", "listing", symbol="NEW")
+    has(book.held(TUE), value="440.00")
+
+
 @pytest.mark.parametrize(
     ("was_wrong", "quantity", "value"), [(False, "40", "440.00"), (True, "10", "400.00")]
 )
