@@ -51,8 +51,6 @@ class Converter(Cashier):
             lots.release(lots.quantity, entry.day)
         position.realize(posting, matches)
         self._succeed(posting, new)
-        if posting.shares:
-            self.book.mergers.append(posting)
 
     def _shed(self, entry: Entry, position: Position, usual_share: Decimal) -> list[Lot]:
         """The lots of the new security, with the cost that they take from the old."""
@@ -80,3 +78,5 @@ class Converter(Cashier):
         position = self.position(old.portfolio, old.entry._replace(security=new.security))
         position.realize(new, position.lots.receive(lots, were_split=True))
         self.book.postings.append(new)
+        if old.shares:
+            self.book.successions.append(old)

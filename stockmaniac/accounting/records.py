@@ -209,8 +209,8 @@ class Replay:
     """Entries that chose lots which were not there."""
     idle_conversions: list[Entry] = field(default_factory=list)
     """Spin-offs and mergers of positions that had no shares."""
-    mergers: list[Posting] = field(default_factory=list)
-    """The old side of each merger that brought new shares."""
+    successions: list[Posting] = field(default_factory=list)
+    """The old side of each merger and spin-off that brought new shares."""
     strands: "dict[frozenset[int], Replay]" = field(default_factory=dict)
     """The parts that it was joined from, by their securities."""
 

@@ -51,9 +51,9 @@ def _join(book: Replay) -> None:
         book.doubts += part.doubts
         book.unmet_choices += part.unmet_choices
         book.idle_conversions += part.idle_conversions
-        book.mergers += part.mergers
+        book.successions += part.successions
         for account, movements in part.movements.items():
             book.movements[account] += movements
     rank = {entry.id: place for place, entry in enumerate(book.entries)}
-    for postings in (book.postings, book.mergers):
+    for postings in (book.postings, book.successions):
         postings.sort(key=lambda posting: rank[posting.entry.id])

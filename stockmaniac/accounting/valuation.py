@@ -13,7 +13,7 @@ from stockmaniac.accounting.money import UNKNOWN, ZERO, Total, major_unit
 from stockmaniac.accounting.prices import Closes, Price, PriceHistory
 from stockmaniac.accounting.rates import Rate
 from stockmaniac.accounting.records import Position, Replay, Selection
-from stockmaniac.accounting.successors import with_merger_prices
+from stockmaniac.accounting.successors import with_successor_prices
 
 
 @dataclass(slots=True)
@@ -121,7 +121,7 @@ class Valuation:
     def prices(self, security: int) -> PriceHistory:
         """One security's prices."""
         if security not in self._prices:
-            self._prices[security] = with_merger_prices(self.book, security, self._own_prices)
+            self._prices[security] = with_successor_prices(self.book, security, self._own_prices)
         return self._prices[security]
 
     def positions(self, selection: Selection) -> list[Position]:

@@ -47,6 +47,35 @@ def test_a_spinoff_is_no_return_for_the_portfolio_or_either_security(book):
     has(that_day(book, security="NEW"), net_flows="2000.00", gain="0.00", twr=0)
 
 
+@pytest.mark.parametrize(("cash", "value"), [(0, "10000.00"), (400, "9600.00")])
+def test_spun_off_shares_without_a_price_are_worth_what_the_old_ones_lost(book, cash, value):
+    book.enter(f"{SPINOFF} amount={cash}")
+    book.closes("OLD", {DAY: 41})
+    book.closes("NEW", {"2024-03-08": 44})
+    has(book.holdings(DAY), value=value, complete=True)
+    has(that_day(book), gain="0.00", twr=0)
+    has(book.holdings("2024-03-08"), value="10400.00")  # 200 × 41 + 50 × 44
+
+
+def test_spun_off_shares_count_once_while_the_old_price_has_them_in_it(book):
+    book.enter(SPINOFF)
+    book.closes("OLD", {"2024-03-06": 41})
+    assert [book.holdings(day)["value"] for day in (DAY, "2024-03-06")] == ["10000.00"] * 2
+
+
+def test_a_spinoff_that_is_booked_after_the_fall_goes_by_its_part_of_the_cost(book):
+    book.enter(SPINOFF)
+    book.closes("OLD", {"2024-03-02": 40.1, DAY: 40})
+    has(book.held(DAY, security="NEW"), value="2000.00")  # a fifth of 10,000, beside 8,000
+
+
+def test_of_two_spinoffs_at_once_the_unpriced_one_gets_the_rest_of_the_fall(book):
+    book.enter(SPINOFF, f"{DAY} spinoff symbol=OLD to_symbol=TWIN quantity=1 cost_share=0.1")
+    book.closes("OLD", {DAY: 36})
+    book.closes("TWIN", {DAY: 5})
+    has(book.held(DAY, security="NEW"), value="1800.00")  # 200 × (50 - 36 - 5)
+
+
 def test_a_merger_for_shares_realises_nothing(book):
     book.enter(MERGER)
     book.closes("NEW", {DAY: 110})
