@@ -7,13 +7,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.core.wsgi import get_wsgi_application
-from waitress import create_server
 
 from stockmaniac.accounts.first_admin import first_admin_path
+from stockmaniac.site.server import listen
 from stockmaniac.updater import scheduler
 
-THREADS = 8
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # noqa: S104 - only if asked for
 
 
@@ -28,9 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         try:
-            server = create_server(
-                get_wsgi_application(), host=host, port=port, threads=THREADS, **_proxy_options()
-            )
+            server = listen(host, port)
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
         if settings.DEMO:
@@ -57,17 +53,6 @@ def _addresses(host: str, port: int) -> list[str]:
     names = [_EVERYWHERE[host], socket.gethostname()] if host in _EVERYWHERE else [host]
     direct = [f"http://{f'[{name}]' if ':' in name else name}:{port}" for name in names]
     return [direct[0], settings.PUBLIC_URL.origin] if settings.PUBLIC_URL else direct
-
-
-def _proxy_options() -> dict[str, object]:
-    """Only the proxy is believed about a visitor's address, which throttling goes by."""
-    options: dict[str, object] = {}
-    if settings.PUBLIC_URL:
-        options["url_scheme"] = settings.PUBLIC_URL.scheme  # unless the proxy says otherwise
-    if settings.TRUSTED_PROXY:
-        options["trusted_proxy"] = settings.TRUSTED_PROXY
-        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
-    return options
 
 
 def _tune_interpreter() -> None:
