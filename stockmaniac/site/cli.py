@@ -1,5 +1,7 @@
 """The `stockmaniac` command: Django's, but it prepares the data folder first."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -37,6 +39,9 @@ def main() -> None:
         os.environ["STOCKMANIAC_DEMO"] = "on"
     os.environ["DJANGO_SETTINGS_MODULE"] = "stockmaniac.site.settings"
     os.umask(0o077)
+    # Starting up and replaying a book make many small objects, and hardly any garbage.
+    gc.set_threshold(30_000, 4, 4)
+    atexit.register(gc.freeze)  # or Python would walk them all once more on its way out
     try:
         django.setup()
         if arguments[0] in get_commands().keys() - _UNPREPARED and "--help" not in arguments:

@@ -56,8 +56,6 @@ def _addresses(host: str, port: int) -> list[str]:
 
 
 def _tune_interpreter() -> None:
-    # Replaying a book makes many small objects, and each full collection would walk all of Django.
-    gc.freeze()
-    gc.set_threshold(30_000, 4, 4)
+    gc.freeze()  # or each full collection would walk all of Django
     # A request gives up the GIL at each database row, and must get it back from the updater.
     sys.setswitchinterval(0.0005)
