@@ -37,15 +37,15 @@ class Cast:
             for name in ("owner", "other", "admin", "reader", "writer", "denied")
         }
         owner = self.users["owner"]
-        self.shared, self.private = _spot(owner, SHARED, "AAA"), _spot(owner, PRIVATE, PRIVATE)
+        self.shared, self.private = spot_of(owner, SHARED, "AAA"), spot_of(owner, PRIVATE, PRIVATE)
         self.shared.book.enter(
             f"2024-03-05 buy portfolio={PRIVATE} symbol=AAA quantity=86421 price=6",
             f"2024-03-06 transfer portfolio={PRIVATE} to_portfolio={SHARED} symbol=AAA quantity=2",
         )
-        self.homes = {name: _spot(self.users[name], name, "BBB") for name in ("other", "admin")}
+        self.homes = {name: spot_of(self.users[name], name, "BBB") for name in ("other", "admin")}
         self.homes["writer"] = self.shared
         for spot in (self.shared, self.private, self.homes["other"], self.homes["admin"]):
-            _furnish(spot)
+            furnish(spot)
         for name in ("reader", "writer", "denied"):
             self.shared.portfolio.shares.create(guest=self.users[name], may_write=name != "reader")
         self._client = Client()
@@ -105,7 +105,7 @@ class Cast:
         return {"book": list(map(_sql, book)), "beyond": list(map(_sql, beyond))}
 
 
-def _spot(user, word, symbol):
+def spot_of(user, word, symbol):
     book = Book(user)
     book.load(f"symbol,name,currency\n{symbol},{word} Inc,EUR")
     book.track_cash(word)
@@ -121,7 +121,7 @@ def _spot(user, word, symbol):
     return Spot(user, book, book.portfolio(word), book.security(symbol), word)
 
 
-def _furnish(spot):
+def furnish(spot):
     portfolio, security = spot.portfolio.pk, spot.security.pk
     spot.ids = {
         "portfolio": portfolio,

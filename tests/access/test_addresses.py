@@ -74,7 +74,7 @@ def test_a_wrong_public_url_is_named(text):
 def test_a_home_server_is_set_up_by_its_lan_name_and_throttles_across_restarts(tmp_path):
     log = tmp_path / "log"
     installation = Installation(tmp_path, STOCKMANIAC_LOG=str(log), STOCKMANIAC_LOG_LEVEL="debug")
-    with installation.serving("--host", "0.0.0.0") as server:
+    with installation.prepared().serving("--host", "0.0.0.0") as server:
         path = urlsplit(server.first_admin_link).path
         lan = urlsplit(server.process.stdout.readline().strip())
         assert (lan.hostname, lan.path) == (socket.gethostname().lower(), path)
@@ -94,7 +94,7 @@ def test_a_home_server_is_set_up_by_its_lan_name_and_throttles_across_restarts(t
 
 
 def test_everything_follows_from_an_https_url(tmp_path):
-    installation = Installation(tmp_path, STOCKMANIAC_URL="https://money.example.org")
+    installation = Installation(tmp_path, STOCKMANIAC_URL="https://money.example.org").prepared()
     installation.run("check", "--deploy", "--fail-level", "WARNING")
     installation.run("adduser", "first")
     with installation.serving() as server:

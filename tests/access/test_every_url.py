@@ -9,7 +9,7 @@ import json
 import re
 from contextlib import contextmanager
 from unittest.mock import patch
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 from django.db import connection, transaction
@@ -22,7 +22,7 @@ from stockmaniac.accounts.privacy import PRIVACY_COOKIE
 from stockmaniac.registry.catalog import catalog
 from tests.access.cast import PRIVATE, PRIVATE_QUANTITY, SHARED, Cast
 from tests.access.objects import suppliers
-from tests.support.crawling import ROUTES
+from tests.support.crawling import ROUTES, parsed, variants
 
 pytestmark = [
     pytest.mark.django_db,
@@ -102,16 +102,11 @@ class Walk:
         path = url.partition("?")[0]
         posts = [
             _filled(form) | pressed
-            for form in _parsed(page.text).xpath("//form[@method='post']")
+            for form in parsed(page.text).xpath("//form[@method='post']")
             if form.get("action", path).partition("?")[0] == path
             for pressed in _buttons(form)
         ]
         return page, posts or [{}]
-
-
-def _parsed(text):
-    """Takes any answer, an empty one and XML too."""
-    return html.document_fromstring(f"<!doctype html><p></p>{text}")
 
 
 def _filled(form):
@@ -134,15 +129,6 @@ def _filled(form):
 def _buttons(form):
     named = {each.get("name"): each.get("value", "") for each in form.xpath(".//button[@name]")}
     return [{name: value} for name, value in named.items()] or [{}]
-
-
-def _variants(url, page):
-    """The page's links to itself, such as a download: one for each further parameter."""
-    path, variants = urlsplit(url).path, {}
-    for target in map(urlsplit, _parsed(page).xpath("//a/@href")):
-        if target.path in {"", path} and target.query:
-            variants |= dict.fromkeys(parse_qs(target.query), f"{path}?{target.query}")
-    return {variants[name] for name in variants.keys() - parse_qs(urlsplit(url).query).keys()}
 
 
 def _forgeries(posts, victim):
@@ -203,7 +189,7 @@ def test_nobody_sees_or_changes_what_is_not_theirs(cast, route):
     walk.ask("owner", url, posts[0])
     for role in GUESTS:
         walk.statuses(role, url, posts)
-    for variant in _variants(url, walk.ask("reader", url).text):
+    for variant in variants(url, walk.ask("reader", url).text):
         walk.ask("reader", variant)
 
     _check_foreign_ids(walk, posts)
@@ -225,7 +211,7 @@ def test_a_denied_plugin_is_linked_from_no_page(cast):
     pages = [route for route in ROUTES if not ROUTES[route] or route.startswith("portfolio:")]
     for route in pages:
         text = cast.ask("denied", Walk(cast, route).url(cast.shared, cast.shared)).text
-        targets = _parsed(text).xpath("//@href | //@action | //@hx-get")
+        targets = parsed(text).xpath("//@href | //@action | //@hx-get")
         denied = tuple(f"/{plugin.name}/" for plugin in catalog.under_acl)
         assert not [target for target in targets if target.startswith(denied)], route
 
@@ -240,7 +226,7 @@ def test_the_privacy_switch_leaves_no_amount_in_the_page(cast, route):
         response = client.get(url)
         if "html" not in response.get("Content-Type", ""):
             continue
-        page = _parsed(response.text.replace("1,234.56", ""))
+        page = parsed(response.text.replace("1,234.56", ""))
         for figure in page.xpath("//*[@data-chart]"):
             chart = json.loads(figure.attrib.pop("data-chart"))
             sizes = [abs(value or 0) for line in chart["lines"] for value in line["values"]]

@@ -26,9 +26,8 @@ def installed(folder):
 
 
 def test_it_gets_its_bar_entry_its_acl_switch_and_its_settings(tmp_path):
-    installation = Installation(tmp_path)
+    installation = Installation(tmp_path).prepared("member")
     installation.run("adduser", "boss", "--admin")
-    installation.run("adduser", "member")
     installation.environment["PYTHONPATH"] = installed(tmp_path / "packages")
     with installation.serving() as server:
         host = {"HTTP_HOST": server.url.removeprefix("http://")}

@@ -19,8 +19,7 @@ def test_a_provider_opens_only_the_account_that_was_linked(tmp_path, browser):
         STOCKMANIAC_OIDC_CLIENT_ID=CLIENT,
         STOCKMANIAC_OIDC_CLIENT_SECRET=SECRET,
         STOCKMANIAC_OIDC_NAME="Club ID",
-    )
-    installation.run("adduser", "member")
+    ).prepared("member")
     page = browser.new_page()
 
     def come_as(subject):

@@ -76,8 +76,7 @@ def test_from_a_quote_to_one_message_everywhere_across_restarts(tmp_path, market
         STOCKMANIAC_EMAIL_URL=f"smtp://127.0.0.1:{mail.port}",
         STOCKMANIAC_ECB_URL=f"http://127.0.0.1:{market.port}/",
         STOCKMANIAC_HEADLINES_URL=f"http://127.0.0.1:{market.port}/headline",
-    )
-    installation.run("adduser", "owner")
+    ).prepared("owner")
 
     def ask(sql):
         with closing(sqlite3.connect(installation.data / "stockmaniac.sqlite3", 30)) as db, db:

@@ -23,13 +23,8 @@ WITHOUT_PROXY = {name: value for name, value in os.environ.items() if "proxy" no
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("api")
-    (folder / "book.csv").write_text(
-        "date,type,portfolio,symbol,quantity,price\n2024-01-02,buy,Main,ACME,5,40\n"
-    )
-    installation = Installation(folder)
-    installation.run("adduser", "owner")
-    installation.run("import", "--user", "owner", folder / "book.csv")
+    book = "date,type,portfolio,symbol,quantity,price\n2024-01-02,buy,Main,ACME,5,40\n"
+    installation = Installation(tmp_path_factory.mktemp("api")).prepared("owner", book=book)
     with installation.serving() as server:
         yield server.url
 

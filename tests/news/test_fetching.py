@@ -144,9 +144,8 @@ def test_nothing_is_fetched_for_someone_who_may_not_read_news(site, app, owner, 
 def test_the_update_command(site, market, tmp_path):
     url = site.serve("/feed", rss("A"))
     (opml := tmp_path / "feeds.opml").write_text(f'<opml><outline xmlUrl="{url}"/></opml>')
-    installation = Installation(tmp_path, market.port)
-    installation.run("adduser", "reader")
-    installation.run("import", "--user", "reader", opml)
+    installation = Installation(tmp_path, market.port).prepared("owner")
+    installation.run("import", "--user", "owner", opml)
     assert "news: 1 done, 0 failed" in installation.run("update", "news").stdout
     assert site.log == [("/feed", 200)]
 

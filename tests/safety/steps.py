@@ -9,23 +9,14 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.support import postgres
-from tests.support.installation import ROOT, Installation
-
-BOOK = """\
-date,type,portfolio,symbol,quantity,price
-2024-03-04,buy,Main,X,10,20
-"""
+from tests.support.installation import ROOT, TEN_X, Installation
 
 on_postgresql = pytest.mark.skipif(not postgres.SERVER_URL, reason="it needs TEST_DATABASE_URL")
 
 
 def with_a_book(folder, **environment):
     """The admin "owner", who holds 10 X."""
-    installation = Installation(folder, **environment)
-    (folder / "book.csv").write_text(BOOK)
-    installation.run("adduser", "owner", "--admin")
-    installation.run("import", "--user", "owner", folder / "book.csv")
-    return installation
+    return Installation(folder, **environment).prepared("owner", "--admin", book=TEN_X)
 
 
 def but(installation, **environment):

@@ -18,7 +18,7 @@ from tests.safety.steps import Orders, but, dying, notes, on_postgresql, refusal
 from tests.support import postgres
 from tests.support.crowd import wait_until
 from tests.support.files import MB, noise, post_file
-from tests.support.installation import signed_in
+from tests.support.installation import TEN_X, Installation, signed_in
 
 LOGGING = 'INSERT INTO "ledger_change" '
 on_sqlite = pytest.mark.skipif(bool(postgres.SERVER_URL), reason="it is about SQLite's files")
@@ -130,7 +130,10 @@ def test_a_locked_database_is_named(tmp_path):
 def test_the_server_outlives_a_restart_of_postgresql(tmp_path):
     with postgres.cluster() as database:
         log = tmp_path / "log"
-        installation = with_a_book(tmp_path, DATABASE_URL=database.url, STOCKMANIAC_LOG=str(log))
+        installation = Installation(tmp_path, DATABASE_URL=database.url, STOCKMANIAC_LOG=str(log))
+        (tmp_path / "book.csv").write_text(TEN_X)
+        installation.run("adduser", "owner")
+        installation.run("import", "--user", "owner", "book.csv")
         with installation.serving() as server:
             orders = Orders(signed_in(server.url, "owner"), server.url)
             orders.book(server.url, "before")

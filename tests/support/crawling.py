@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 from bs4 import BeautifulSoup
 from django.urls import URLResolver, get_resolver, resolve, reverse
+from lxml import html
 from requests import Session
 
 
@@ -30,6 +31,20 @@ class Page:
     path: str
     html: BeautifulSoup
     session: Session
+
+
+def parsed(text):
+    """Takes any answer, an empty one and XML too."""
+    return html.document_fromstring(f"<!doctype html><p></p>{text}")
+
+
+def variants(url, page):
+    """The page's links to itself, such as a download: one for each further parameter."""
+    path, links = urlsplit(url).path, {}
+    for target in map(urlsplit, parsed(page).xpath("//a/@href")):
+        if target.path in {"", path} and target.query:
+            links |= dict.fromkeys(parse_qs(target.query), f"{path}?{target.query}")
+    return {links[name] for name in links.keys() - parse_qs(urlsplit(url).query).keys()}
 
 
 def crawl(session, base, *further):

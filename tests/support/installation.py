@@ -4,8 +4,10 @@ import atexit
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +17,7 @@ from tests.support import postgres
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "correct horse battery"
+TEN_X = "date,type,portfolio,symbol,quantity,price\n2024-03-04,buy,Main,X,10,20\n"
 
 
 @dataclass
@@ -53,6 +56,18 @@ class Installation:
         if "DATABASE_URL" not in environment:
             self.environment["DATABASE_URL"] = postgres.SERVER_URL and _database_for(folder)
 
+    def prepared(self, *account, book=""):
+        """Give it the data that `upgrade`, `adduser *account` and importing the book would leave.
+
+        It is a copy, since those commands take seconds.
+        """
+        url = self.environment["DATABASE_URL"]
+        original = _original(account, book, on_postgresql=bool(url))
+        shutil.copytree(original.data, self.data, dirs_exist_ok=True)
+        if url:
+            postgres.copy_database(original.environment["DATABASE_URL"], url)
+        return self
+
     def run(self, *arguments, check=True):
         done = subprocess.run(
             [*self.program, *map(str, arguments)],
@@ -86,6 +101,21 @@ class Installation:
             while not (found := re.search(r"is at (http://\S+)/", output)):
                 output += _next_line(process)
             yield Server(found[1], process, output)
+
+
+@cache
+def _original(account, book, *, on_postgresql):
+    folder = Path(tempfile.mkdtemp(prefix="stockmaniac-original-"))
+    atexit.register(shutil.rmtree, folder)
+    original = Installation(folder) if on_postgresql else Installation(folder, DATABASE_URL="")
+    if book:
+        (folder / "book.csv").write_text(book)
+        original.prepared(*account).run("import", "--user", account[0], "book.csv")
+    elif account:
+        original.prepared().run("adduser", *account)
+    else:
+        original.run("upgrade")
+    return original
 
 
 @cache

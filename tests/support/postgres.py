@@ -63,6 +63,12 @@ def administer(statement):
         database.execute(statement)
 
 
+def copy_database(source_url, target_url):
+    source, target = (urlsplit(url).path[1:] for url in (source_url, target_url))
+    administer(f"DROP DATABASE {target}")
+    administer(f"CREATE DATABASE {target} TEMPLATE {source}")
+
+
 def database_url(name):
     return urlsplit(SERVER_URL)._replace(path=f"/{name}").geturl()
 

@@ -39,7 +39,7 @@ def test_from_the_first_link_to_a_past_day(browser, market, tmp_path, width):
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", complaints.append)
 
-    with Installation(tmp_path, market.port).serving() as server:
+    with Installation(tmp_path, market.port).prepared().serving() as server:
         page.goto(server.first_admin_link)
         expect(page.get_by_label("Time zone")).to_have_value("Europe/Berlin")
         page.get_by_label("User name").fill("first")

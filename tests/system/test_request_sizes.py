@@ -14,8 +14,7 @@ TOKEN = {"Authorization": "Bearer unknown"}
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("sizes"))
-    installation.run("adduser", "owner")
+    installation = Installation(tmp_path_factory.mktemp("sizes")).prepared("owner")
     with installation.serving() as server:
         yield server.url
 

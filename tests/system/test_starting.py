@@ -5,7 +5,7 @@ import sys
 
 import requests
 
-from tests.support.installation import Installation, signed_in
+from tests.support.installation import TEN_X, Installation, signed_in
 
 
 def test_the_first_start_prepares_a_private_folder_and_later_ones_keep_the_login(tmp_path):
@@ -28,13 +28,12 @@ def test_the_first_start_prepares_a_private_folder_and_later_ones_keep_the_login
 
 
 def test_the_server_shows_at_once_what_another_process_wrote(tmp_path):
-    installation = Installation(tmp_path)
-    installation.run("adduser", "first")
+    installation = Installation(tmp_path).prepared("owner")
     with installation.serving() as server:
-        session = signed_in(server.url, "first")
+        session = signed_in(server.url, "owner")
         for amount, total in ((1000, "1,000.00"), (234, "1,234.00")):
             (tmp_path / "a.csv").write_text(f"date,type,amount\n2024-03-04,deposit,{amount}")
-            installation.run("import", "--user", "first", "a.csv")
+            installation.run("import", "--user", "owner", "a.csv")
             assert total in session.get(server.url).text
 
 
@@ -66,11 +65,8 @@ def test_an_unusable_data_folder_is_named(tmp_path):
 
 
 def test_an_export_from_a_cold_process_imports_into_another_account(tmp_path):
-    installation = Installation(tmp_path)
-    (tmp_path / "a.csv").write_text("date,type,symbol,quantity,price\n2024-03-04,buy,X,3,7")
-    for name in ("first", "second"):
-        installation.run("adduser", name)
-    installation.run("import", "--user", "first", "a.csv")
-    installation.run("export", "--user", "first", "all.zip")
+    installation = Installation(tmp_path).prepared("owner", book=TEN_X)
+    installation.run("adduser", "second")
+    installation.run("export", "--user", "owner", "all.zip")
     installation.run("import", "--user", "second", "all.zip")
-    assert "21.00" in installation.run("report", "holdings", "--user", "second").stdout
+    assert "200.00" in installation.run("report", "holdings", "--user", "second").stdout

@@ -5,9 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.inspecting import Inspector
-from tests.support.installation import PASSWORD, ROOT, Installation
+from tests.support.installation import PASSWORD, ROOT, TEN_X, Installation
 
-BOOK = "date,type,portfolio,symbol,quantity,price\n2024-03-04,buy,Main,X,10,20\n"
 LIGHT_ACCENT, DARK_ACCENT = [0x8A, 0x3B, 0x12], [0xF0, 0xA8, 0x78]
 CHART_HAS_COLOUR = """([red, green, blue]) => {
   const canvas = document.querySelector(".chart canvas");
@@ -25,16 +24,13 @@ def wait_for_chart_in(page, colour):
 
 
 def test_a_theme_in_the_data_folder_colours_pages_and_charts(browser, tmp_path):
-    installation = Installation(tmp_path)
+    installation = Installation(tmp_path).prepared("owner", book=TEN_X)
     folder = installation.data / "themes/warm_paper"
     folder.mkdir(parents=True)
     example = re.search(
         r"```css\n(.*?)```", (ROOT / "docs/themes.md").read_text("utf-8"), re.DOTALL
     )
     (folder / "theme.css").write_text(example[1])
-    (tmp_path / "book.csv").write_text(BOOK)
-    installation.run("adduser", "owner")
-    installation.run("import", "--user", "owner", tmp_path / "book.csv")
 
     page = browser.new_page(color_scheme="light")
     with installation.serving() as server:
@@ -61,13 +57,12 @@ def test_a_theme_in_the_data_folder_colours_pages_and_charts(browser, tmp_path):
 
 
 def test_the_inspection_finds_a_theme_that_is_faint_or_too_wide(browser, tmp_path):
-    installation = Installation(tmp_path)
+    installation = Installation(tmp_path).prepared("owner")
     folder = installation.data / "themes/faint"
     folder.mkdir(parents=True)
     (folder / "theme.css").write_text(
         '@import "../default/theme.css";:root { --text: light-dark(#000, #333); min-width: 400px; }'
     )
-    installation.run("adduser", "owner")
     with installation.serving() as server:
         found = Inspector(browser, server.url).findings("/login/")
     assert [each.split(": ")[1:3] for each in found] == [

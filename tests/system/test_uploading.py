@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from stockmaniac.plugins.documents.demo import letter
 from tests.support.files import MB
-from tests.support.installation import PASSWORD, Installation
+from tests.support.installation import PASSWORD, TEN_X, Installation
 
 DROP = """files => {
   const dataTransfer = new DataTransfer();
@@ -16,13 +16,7 @@ DROP = """files => {
 
 @pytest.fixture(scope="module")
 def installation(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("uploading")
-    book = "date,type,portfolio,symbol,quantity,price\n2024-03-04,buy,Main,X,10,20\n"
-    (folder / "book.csv").write_text(book)
-    installation = Installation(folder)
-    installation.run("adduser", "owner")
-    installation.run("import", "--user", "owner", folder / "book.csv")
-    return installation
+    return Installation(tmp_path_factory.mktemp("uploading")).prepared("owner", book=TEN_X)
 
 
 def test_dropping_choosing_and_finding_in_a_browser(browser, installation):

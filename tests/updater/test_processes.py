@@ -11,7 +11,7 @@ from tests.support.installation import Installation
 
 
 def test_two_processes_do_each_item_once_even_when_one_is_killed(tmp_path, market):
-    installation = Installation(tmp_path, market.port, STOCKMANIAC_LEASE_SECONDS="4")
+    installation = Installation(tmp_path, market.port, STOCKMANIAC_LEASE_SECONDS="4").prepared()
     symbols = follow_many(installation, market, 90)
     succeeded, histories, _quotes, hanging = share_and_kill(installation, market, symbols)
     assert succeeded == {"quotes": 90, "history": 90}
@@ -24,7 +24,7 @@ def test_a_stop_is_prompt_while_a_fetch_hangs_and_leaves_the_item_free(tmp_path,
     log = tmp_path / "log"
     installation = Installation(
         tmp_path, market.port, STOCKMANIAC_LOG=str(log), STOCKMANIAC_LOG_LEVEL="info"
-    )
+    ).prepared()
     follow_many(installation, market, 2)
     over = threading.Event()
     market.before_answering = lambda name: over.wait()

@@ -51,5 +51,5 @@ def entry(spot):
 @supplies("risk:exit")
 def stop(spot):
     position, today = {"portfolio": spot.portfolio, "security": spot.security}, spot.user.today
-    Exit.objects.create(**position, stop="1", written=today, saved=today)
+    Exit.objects.get_or_create(**position, stop="1", written=today, saved=today)
     return {name: row.pk for name, row in position.items()}
