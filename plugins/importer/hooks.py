@@ -2,6 +2,8 @@ from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.importing.models import SecurityRule
+from stockmaniac.ledger.uses import INCIDENTAL, Incidental
 from stockmaniac.plugins.importer.drafts import expire
 from stockmaniac.plugins.importer.models import Draft
 from stockmaniac.updater.work import WORK_KINDS, WorkKind
@@ -17,3 +19,4 @@ WORK_KINDS.add(
     ),
     plugin="importer",
 )
+INCIDENTAL.add(Incidental(SecurityRule), plugin="importer")

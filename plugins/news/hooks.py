@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import ACCOUNT_DELETED, BELONGINGS, Belonging
@@ -8,6 +9,7 @@ from stockmaniac.expressions.alert_kinds import ALERT_KINDS
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
+from stockmaniac.ledger.uses import INCIDENTAL, Incidental
 from stockmaniac.pages.columns import POSITION_COLUMNS, Column
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.searching import SEARCHES, Search
@@ -17,7 +19,7 @@ from stockmaniac.plugins.news.alerting import NewsArrived, latest_headlines
 from stockmaniac.plugins.news.demo import fill_news
 from stockmaniac.plugins.news.exporting import FEEDS, KEYWORDS
 from stockmaniac.plugins.news.mentions import merge_interests
-from stockmaniac.plugins.news.models import FETCHING, Feed, Subscription
+from stockmaniac.plugins.news.models import FETCHING, Feed, Interest, Mention, Reason, Subscription
 from stockmaniac.plugins.news.opml import opml_format
 from stockmaniac.plugins.news.options import FETCH_MINUTES, KEEP_DAYS
 from stockmaniac.plugins.news.position import unread_cells
@@ -73,3 +75,5 @@ for kind in (
 
 EXPORT_PARTS.add(FEEDS, plugin="news")
 EXPORT_PARTS.add(KEYWORDS, plugin="news")
+INCIDENTAL.add(Incidental(Interest, Q(keywords=[], headlines=True)), plugin="news")
+INCIDENTAL.add(Incidental(Mention, ~Q(reason=Reason.ASSIGNED)), plugin="news")

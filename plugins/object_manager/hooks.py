@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.attention import Concern, Topic
+from stockmaniac.ledger.uses import INCIDENTAL, Incidental
 from stockmaniac.market.polling import QUOTES
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.remedies import REMEDIES, Remedy
@@ -79,3 +80,4 @@ for use in (
     TableUse(PriceAddress, "SELECT, UPDATE, DELETE"),
 ):
     UPDATER_TABLES.add(use, plugin="object_manager")
+INCIDENTAL.add(Incidental(Match), plugin="object_manager")

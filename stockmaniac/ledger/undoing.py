@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction as database
-from django.db.models import ForeignObjectRel, Q
+from django.db.models import Q
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -26,11 +26,12 @@ from stockmaniac.ledger.conflicts import (
     last_change,
     new_shorts,
 )
-from stockmaniac.ledger.models import Changeset, OwnPrices, Portfolio, Record, Security, Transaction
+from stockmaniac.ledger.models import Changeset, Portfolio, Record, Security, Transaction
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.states import State, differences, record_models, state_of, values_in
 from stockmaniac.ledger.undoing_series import undo_series
+from stockmaniac.ledger.uses import uses_of
 from stockmaniac.ledger.writing import Edit, editing
 
 R = TypeVar("R", bound=Record)
@@ -196,18 +197,12 @@ class _Undo:
 
     def _unused(self, records: list[R], leaving: Collection[int] = ()) -> list[R]:
         """Those that nothing refers to but the leaving transactions."""
-        used: set[int] = set()
-        for relation in records[0]._meta.get_fields(include_hidden=True) if records else ():
-            if isinstance(relation, ForeignObjectRel) and not relation.many_to_many:
-                model, name = relation.field.model, relation.field.name
-                rows = model._default_manager.filter(**{f"{name}__in": records})
-                rows = rows.exclude(packed=b"") if model is OwnPrices else rows
-                ignored = leaving if model is Transaction else ()
-                used |= {to for pk, to in rows.values_list("pk", name) if pk not in ignored}
-        for record in records:
-            if record.pk in used:
-                self._object(self.kept, _("%s stays, as other records refer to it."), record)
-        return [record for record in records if record.pk not in used]
+        uses = uses_of(records, leaving)
+        for record in (each for each in records if each.pk in uses):
+            places = ", ".join(sorted(uses[record.pk])).replace("%", "%%")
+            text = _("%s stays, as it is still used in:") + f" {places}."
+            self._object(self.kept, text, record)
+        return [record for record in records if record.pk not in uses]
 
     def _empty(self, portfolios: list[Portfolio]) -> Iterator[Portfolio]:
         for portfolio in portfolios:
