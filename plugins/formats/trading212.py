@@ -95,7 +95,7 @@ def _charges(row: Row, names: Sequence[str], rates: Mapping[str, Decimal], event
         if amount and major in rates:
             charges += rounded(abs(amount) / units * rates[major])
         elif amount:
-            event.note = f"{event.note} {name}: {amount} {currency}".strip()
+            event.note = f"{event.note} {row.title(name)}: {amount} {currency}".strip()
     return charges
 
 

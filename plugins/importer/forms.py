@@ -35,7 +35,7 @@ class ColumnsForm(forms.Form):
         self._words = grid.type_words(layout.columns.get("type", ""))
         roles = {heading: role for role, heading in layout.columns.items()}
         for number, heading in enumerate(self._headings):
-            label, role = heading.replace("_", " ").capitalize(), roles.get(heading, "")
+            label, role = grid.spelling(heading), roles.get(heading, "")
             field = self.fields[f"column_{number}"] = _choice(label, ROLES, _("Not read"), role)
             samples = list(dict.fromkeys(grid.cells(heading)[:100]))[:_SAMPLES]
             shown = " · ".join(sample[:40] for sample in samples)

@@ -69,23 +69,26 @@ def book_statement(  # noqa: PLR0913 - all but three are options
     """`portfolio` takes the rows that name none, or all of a file that names only one."""
     with database.atomic() if dry_run else nullcontext():
         with editing(scope, "import", description, token=token) as edit:
+            edit.is_trial = dry_run
             booking = _Booking(edit, statement, portfolio, choices, progress)
             outcome = booking.run()
             if outcome.skipped and not skip_unknown:
                 raise RowsRefusedError(outcome.skipped)
         progress(0.9)
         outcome.ledger = ledger = Ledger(scope)
-        outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
-        if not choices.opens_balances:  # only proposed, so it needs no replay of its own
-            outcome.openings += booking.opening_cash(ledger.records.replay)
-        outcome.differences = differences(
-            ledger.records.replay, outcome.claims, ledger.securities.values(), booking.typed
-        )
         if dry_run:
             database.set_rollback(True)
-            # An export may have changed the settings, which the user object keeps.
-            vars(scope.owner).pop("preferences", None)
-            return outcome
+    # The ledger has read all that it needs, so a dry run has given up the write lock by now.
+    outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
+    if not choices.opens_balances:  # only proposed, so it needs no replay of its own
+        outcome.openings += booking.opening_cash(ledger.records.replay)
+    outcome.differences = differences(
+        ledger.records.replay, outcome.claims, ledger.securities.values(), booking.typed
+    )
+    if dry_run:
+        # An export may have changed the settings, which the user object keeps.
+        vars(scope.owner).pop("preferences", None)
+        return outcome
     outcome.changeset = edit.changeset.pk if edit.changeset else None
     sequels = [sequel for arrival in booking.arrivals for sequel in arrival.incoming.sequels]
     if outcome.added and "documents" in scope.viewer.permitted:
@@ -211,11 +214,11 @@ class _Booking:
             if row.change is None:
                 waiting.append(transaction)
                 continue
-            self._write(waiting)
+            self._write(waiting, checked=True)
             waiting = []
             with self._row(row.source):
                 self._change_shares(row, row.change, transaction)
-        self._write(waiting)
+        self._write(waiting, checked=True)
 
     def _change_shares(
         self, row: TransactionRow, change: ShareChange, delivery: Transaction
@@ -252,8 +255,8 @@ class _Booking:
             series = prices_for_successor(security, series, currency)
         self.outcome.prices += self.edit.set_prices(security, series, prices.restated)
 
-    def _write(self, transactions: list[Transaction]) -> None:
-        self.edit.add_transactions(transactions)
+    def _write(self, transactions: list[Transaction], *, checked: bool = False) -> None:
+        self.edit.add_transactions(transactions, checked=checked)
         self.outcome.added += len(transactions)
 
     def _replay(self) -> Replay:

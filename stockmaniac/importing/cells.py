@@ -1,8 +1,8 @@
 """A table's columns as numbers and days.
 
-The decimal mark and the order of day and month are decided for a whole column, from the cells that
-can be read only one way. Where a column leaves it open, the file's other columns decide; where they
-do too, the user must.
+The decimal mark and the order of day and month are decided for each whole column, from the cells
+that can be read only one way. Where a column leaves it open, the user's word decides, or else the
+file's other columns and the habit of its format. Where those do too, the user is asked.
 """
 
 import re
@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -33,7 +33,9 @@ NOTHING = DASHES | {"", "n/a", "N/A", "NA", "null", "NULL", "None", "Not availab
 _CURRENCY_SIGN = re.compile(
     r"[A-Z]{0,2}[$€£¥]\s?|\s[$€£¥]|^[A-Z]{3}\s|(?<=^-)[A-Z]{3}\s|\s[A-Z]{3}$"
 )
+_PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+_ONLY_WITH_A_POINT = re.compile(r"-?[0-9]{1,15}\.([0-9]{1,2}|[0-9]{4,24})")
 _GROUPED_BY_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
@@ -50,7 +52,7 @@ BRITISH = Conventions(POINT, DateOrder.DAY_FIRST)
 
 def parse_number(text: str, marks: NumberFormat) -> Decimal:
     """A number as files write it: perhaps with a currency sign, or negative in brackets."""
-    if isinstance(text, SpreadsheetNumber):
+    if isinstance(text, SpreadsheetNumber) or (marks is POINT and _PLAIN.fullmatch(text)):
         return Decimal(text)
     try:
         return marks.parse(text)
@@ -62,7 +64,10 @@ def parse_number(text: str, marks: NumberFormat) -> Decimal:
 
 
 class Cells:
-    """Reads a table's columns. A cell that cannot be read is None, and marks its row as bad."""
+    """Reads a table's columns. A cell that cannot be read is None, and marks its row as bad.
+
+    `numbers` and `days` are the columns that may speak for others; `money` those of amounts.
+    """
 
     def __init__(
         self,
@@ -70,21 +75,30 @@ class Cells:
         said: Conventions,
         numbers: Collection[str],
         days: Collection[str],
+        *,
         usual: Conventions = Conventions(),  # noqa: B008 - a tuple
+        money: Collection[str] = (),
     ) -> None:
-        self.headings = list(table.columns)
-        self.table = table
-        self.bad_rows: dict[int, Problem] = {}
         self._said, self._usual = said, usual
+        self._number_columns, self._day_columns, self._money = numbers, days, money
+        self._marks_of: dict[str, NumberFormat] = {}
+        self._order_of: dict[str, DateOrder] = {}
+        self.go_on_with(table)
+
+    def go_on_with(self, table: Table) -> None:
+        """Take the next piece of a long table. What is decided about a column stays so."""
+        self.table, self.headings = table, list(table.columns)
+        self.bad_rows: dict[int, Problem] = {}
         self._distinct = cache(lambda name: set(table.columns.get(name, ())) - NOTHING)
         self._number_evidence = cache(self._weigh_numbers)
         self._day_evidence = cache(self._weigh_days)
-        self.marks = cache(self._marks)
-        self.date_order = cache(self._date_order)
-        self._number_columns, self._day_columns = numbers, days
 
     def refuse(self, row: int, cause: str) -> None:
         self.bad_rows.setdefault(row, Problem(self.table.source(row), cause))
+
+    def misfit(self, name: str, cell: str, expected: str) -> str:
+        cause = _("%(column)s “%(cell)s” is not %(expected)s.")
+        return cause % {"column": self.table.title(name), "cell": cell[:60], "expected": expected}
 
     def read(self, name: str, parse: Callable[[str], T], expected: str) -> list[T | None]:
         """A column through a parser that raises ValueError."""
@@ -94,10 +108,7 @@ class Cells:
         values = _parsed(texts, parse)
         if unreadable := texts - values.keys():
             for row in (row for row, cell in enumerate(cells) if cell in unreadable):
-                cause = _("%(column)s “%(cell)s” is not %(expected)s.")
-                self.refuse(
-                    row, cause % {"column": name, "cell": cells[row][:60], "expected": expected}
-                )
+                self.refuse(row, self.misfit(name, cells[row], expected))
         return list(map(values.get, cells))
 
     def numbers(self, name: str) -> list[Decimal | None]:
@@ -107,8 +118,7 @@ class Cells:
 
     def floats(self, name: str) -> Floats:
         """Many prices or rates, with NaN for None."""
-        cells = self.table.column(name)
-        if (numbers := self._plain_floats(cells)) is not None:
+        if (numbers := self._plain_floats(name)) is not None:
             return numbers
         return np.array(
             [np.nan if number is None else float(number) for number in self.numbers(name)]
@@ -120,44 +130,70 @@ class Cells:
 
     def ordinals(self, name: str) -> Days:
         """Many days, with 0 for None."""
-        order = self.date_order(name)
         days = self.read(
-            name, lambda text: parse_day(text, order).toordinal(), _("a date like 2024-12-31")
+            name, partial(_ordinal, self.date_order(name)), _("a date like 2024-12-31")
         )
-        return np.array([day or 0 for day in days], np.int32)
+        return np.array(days if all(days) else [day or 0 for day in days], np.int32)
 
-    def is_mixed(self, name: str) -> bool:
-        """Whether a column has both decimal marks."""
-        return not self._said.numbers and len(self._number_evidence(name).votes) > 1
-
-    def _marks(self, name: str) -> NumberFormat:
+    def marks(self, name: str) -> NumberFormat:
         """The marks of a column of numbers."""
-        if self._said.numbers:
-            return self._said.numbers
-        evidence, others = (
-            self._number_evidence(name),
-            map(self._number_evidence, self._number_columns),
+        if name not in self._marks_of:
+            evidence = self._number_evidence(name)
+            if not evidence.votes and not evidence.open:
+                return self._said.numbers or self._lent_marks(name) or POINT
+            marks = evidence.verdict(self._said.numbers) or self._lent_marks(name)
+            self._marks_of[name] = marks or self._customary_marks(name)
+        return self._marks_of[name]
+
+    def marks_in_row(self, name: str, others: Callable[[], set[NumberFormat]]) -> NumberFormat:
+        """Files that were stitched together use both marks. Then the row's other cells decide."""
+        evidence = self._number_evidence(name)
+        if len(evidence.votes) > 1 and not self._said.numbers:
+            if len(in_row := others()) == 1:
+                return in_row.pop()
+            if self._usual == Conventions():
+                self._refuse_if_open(name, evidence.open, "numbers")
+        return self.marks(name)
+
+    def date_order(self, name: str) -> DateOrder:
+        if name not in self._order_of:
+            evidence, others = self._day_evidence(name), map(self._day_evidence, self._day_columns)
+            order = evidence.verdict(self._said.dates) or _favourite(others)
+            if not order and not is_day_first_by_custom(evidence.open):
+                if not self._usual.dates:
+                    self._refuse_if_open(name, evidence.open, "dates")
+                order = self._usual.dates
+            if not evidence.votes and not evidence.open:
+                return order or DateOrder.DAY_FIRST
+            self._order_of[name] = order or DateOrder.DAY_FIRST
+        return self._order_of[name]
+
+    def _lent_marks(self, name: str) -> NumberFormat | None:
+        """Those of the other columns, unless they disagree, or would make $2,000 two dollars."""
+        others = [self._number_evidence(each) for each in self._number_columns]
+        marks = _favourite(others)
+        if marks is None or (
+            self._usual == Conventions() and len({_favourite([e]) for e in others if e.votes}) > 1
+        ):
+            return None
+        is_odd = any(
+            marks.decimal in text and (name in self._money or _CURRENCY_SIGN.search(text))
+            for text in self._number_evidence(name).open
         )
-        if decided := _favourite([evidence]) or _favourite(others):
-            return decided
+        return None if is_odd else marks
+
+    def _customary_marks(self, name: str) -> NumberFormat:
         # With another separator than goes with its marks, a spreadsheet has saved it again.
         if self._usual.numbers and (self._usual.numbers is COMMA) == (self.table.separator == ";"):
             return self._usual.numbers
         # Commas between the cells, and none in them: the plain CSV that programs write.
-        if self.table.separator == "," and not any("," in text for text in evidence.open):
-            return POINT
-        self._refuse_if_open(name, evidence.open, "numbers")
+        texts, others = self._number_evidence(name).open, self._number_columns
+        has_commas = any("," in text for text in texts) or any(
+            self._number_evidence(each).votes[COMMA] for each in others
+        )
+        if self.table.separator != "," or has_commas:
+            self._refuse_if_open(name, texts, "numbers")
         return POINT
-
-    def _date_order(self, name: str) -> DateOrder:
-        evidence, others = self._day_evidence(name), map(self._day_evidence, self._day_columns)
-        if decided := self._said.dates or _favourite([evidence]) or _favourite(others):
-            return decided
-        if not is_day_first_by_custom(evidence.open):
-            if self._usual.dates:
-                return self._usual.dates
-            self._refuse_if_open(name, evidence.open, "dates")
-        return DateOrder.DAY_FIRST
 
     def _refuse_if_open(self, name: str, texts: Collection[str], about: str) -> None:
         for row, cell in enumerate(self.table.column(name) if texts else ()):
@@ -170,29 +206,31 @@ class Cells:
                     if about == "numbers"
                     else _("Say which with --date-order dmy or mdy.")
                 )
-                cause %= {"column": name, "cell": cell, "remedy": remedy}
+                cause %= {"column": self.table.title(name), "cell": cell, "remedy": remedy}
                 raise AmbiguousError(self.table.source(row), cause, about, cell)
 
-    def _plain_floats(self, cells: list[str]) -> Floats | None:
+    def _plain_floats(self, name: str) -> Floats | None:
         """Through `float` where that reads the column rightly, which is twenty times faster."""
+        cells, known = self.table.column(name), self._marks_of.get(name)
         text = "".join(cells)
-        marks = self._said.numbers or (COMMA if "," in text else POINT)
+        marks = known or (COMMA if "," in text else POINT)
         if text.encode(errors="replace").translate(None, f"0123456789{marks.decimal}".encode()):
             return None
         pointed = cells if marks.decimal == "." else [cell.replace(",", ".") for cell in cells]
-        is_certain = self._said.numbers or (marks is POINT and self.table.separator == ",")
-        if not is_certain and all(
-            map(_GROUPED_BY_POINT.fullmatch, (c for c in pointed if "." in c))
-        ):
-            return None
+        if not known and marks.decimal in text:
+            if all(map(_GROUPED_BY_POINT.fullmatch, (c for c in pointed if "." in c))):
+                return None
+            self._marks_of[name] = marks
         with suppress(ValueError):
-            filled = [cell or "nan" for cell in pointed] if "" in pointed else pointed
+            filled = pointed if all(pointed) else [cell or "nan" for cell in pointed]
             return np.fromiter(map(float, filled), np.float64, len(cells))
         return None
 
     def _weigh_numbers(self, name: str) -> "_Evidence[NumberFormat]":
         texts = {cell for cell in self._distinct(name) if type(cell) is str and not cell.isdigit()}
-        return _weigh(texts, parse_number, (POINT, COMMA))
+        plain = set(filter(_ONLY_WITH_A_POINT.fullmatch, texts))
+        evidence = _weigh(texts - plain, parse_number, (POINT, COMMA))
+        return evidence._replace(votes=evidence.votes + Counter({POINT: len(plain)}))
 
     def _weigh_days(self, name: str) -> "_Evidence[DateOrder]":
         texts = {cell for cell in self._distinct(name) if not cell[:4].isdigit()}
@@ -205,6 +243,10 @@ class _Evidence(NamedTuple, Generic[Way]):
     open: set[str]
     """The cells that can be read both ways, with different results."""
 
+    def verdict(self, said: Way | None) -> Way | None:
+        """The user's word holds for all files, so it counts only where a column is in doubt."""
+        return said if said and len(self.votes) != 1 else _favourite([self])
+
 
 def _weigh(
     texts: set[str], parse: Callable[[str, Way], object], ways: tuple[Way, Way]
@@ -214,6 +256,11 @@ def _weigh(
     return _Evidence(
         +votes, {text for text in first.keys() & second if first[text] != second[text]}
     )
+
+
+@lru_cache(maxsize=2**15)
+def _ordinal(order: DateOrder, text: str) -> int:
+    return parse_day(text, order).toordinal()
 
 
 def _parse_as(parse: Callable[[str, Way], object], way: Way, text: str) -> object:

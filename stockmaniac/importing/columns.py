@@ -31,6 +31,9 @@ class Layout:
     types: dict[str, str] = field(default_factory=dict)
     """For each folded text in the type's column, one of the TYPES."""
 
+    def headings_of(self, *roles: str) -> list[str]:
+        return [self.columns[role] for role in roles if role in self.columns]
+
     @property
     def lists_positions(self) -> bool:
         return not self.columns.keys() & {"date", "type"}
@@ -79,6 +82,9 @@ class Grid:
     def title(self) -> str:
         """It serves as the name of a format."""
         return f"{', '.join(self.headings)[:48].rstrip(', ')} …"
+
+    def spelling(self, heading: str) -> str:
+        return self.tables[0].title(heading)
 
     def cells(self, heading: str) -> list[str]:
         return [cell for table in self.tables for cell in table.column(heading) if cell]

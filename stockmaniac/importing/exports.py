@@ -70,11 +70,11 @@ class Export:
         """Everything but the enclosures."""
         with self._reading():
             for name in ("portfolios.csv", "securities.csv", "transactions.csv"):
-                read_native_table(self._table(name), _AS_WRITTEN, self.records)
+                read_native_table([self._table(name)], _AS_WRITTEN, self.records)
             for folder, into in (("", self.records), (MARKET, self.market)):
                 for name in (f"{folder}prices.csv", f"{folder}rates.csv"):
                     read_native(File(f"{self.name}/{name}", self._bytes(name)), _AS_WRITTEN, into)
-            read_native_table(self._table(f"{MARKET}splits.csv"), _AS_WRITTEN, self.market)
+            read_native_table([self._table(f"{MARKET}splits.csv")], _AS_WRITTEN, self.market)
             for member in self._archive.namelist():
                 path = member.removeprefix(self._folder)
                 if path.startswith(PARTS) and path.endswith(".json"):

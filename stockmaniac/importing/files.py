@@ -56,6 +56,11 @@ class File:
             return workbook_sheets(self.name, self.content)
         return text_sheets(self.name, self.text)
 
+    def forget_text(self) -> None:
+        """Once it is read, its text would only double the memory that it takes."""
+        for name in ("text", "sheets"):
+            vars(self).pop(name, None)
+
 
 def unpacked(files: Iterable[File], limit: int = LARGEST_IMPORT) -> list[File]:
     """The files, with each zip replaced by what is in it."""

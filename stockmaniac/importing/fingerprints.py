@@ -1,17 +1,20 @@
 """Know an imported row again, whatever file it comes in and however it was edited since."""
 
-from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from copy import copy
 from decimal import Decimal
 from hashlib import blake2b
+from operator import itemgetter
 
 from stockmaniac.importing.statement import TransactionRow
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.notation.numbers import plain
 
 # Fingerprints are stored, so changing what goes into one needs a migration.
-_FIGURES = ("quantity", "ratio", "price", "amount", "fee", "tax", "currency", "to_portfolio_id")
+_PLACE = itemgetter("portfolio_id", "day", "kind", "security_id")
+_FIGURES = itemgetter(
+    "quantity", "ratio", "price", "amount", "fee", "tax", "currency", "to_portfolio_id"
+)
 
 
 class Fingerprints:
@@ -19,7 +22,7 @@ class Fingerprints:
 
     def __init__(self, former_ids: Mapping[int, Sequence[int]]) -> None:
         self._former_ids = former_ids
-        self._seen: Counter[tuple[str, str]] = Counter()
+        self._seen: dict[tuple[str, str], int] = {}
 
     def of(self, transaction: Transaction, row: TransactionRow, known: Container[str]) -> str:
         """The one that is known, if the row was imported before its security was merged."""
@@ -35,12 +38,11 @@ class Fingerprints:
         if row.is_undated:
             values = values | {"day": None}
         # An id alone is not enough: many files just number their rows from 1.
-        facts = [values[name] for name in ("portfolio_id", "day", "kind", "security_id")]
-        facts += [reference] if reference else [values[name] for name in _FIGURES]
+        facts = [*_PLACE(values), *([reference] if reference else _FIGURES(values))]
         facts += filter(None, [transaction.to_security_id])
-        text = "|".join(plain(f) if f and isinstance(f, Decimal) else str(f or "") for f in facts)
-        self._seen[file, text] += 1
-        return derived(f"{text}|{self._seen[file, text]}")
+        text = "|".join([(plain(f) if type(f) is Decimal else str(f)) if f else "" for f in facts])
+        count = self._seen[file, text] = self._seen.get((file, text), 0) + 1
+        return derived(f"{text}|{count}")
 
 
 def derived(text: str) -> str:

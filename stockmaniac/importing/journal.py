@@ -4,7 +4,7 @@ Every row ends as a record, a problem, or a line that is named as having nothing
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -66,9 +66,14 @@ class Journal:
         self._passed_over: dict[tuple[str, str], list[int]] = defaultdict(list)
         statement.formats[file.name] = origin.name
 
-    def rows(self, table: Table) -> list[Row]:
-        """The table's rows, without the sentences that stand among them."""
-        rows = Row.all_of(Cells(table, self._said, table.columns, (), self.origin.usual))
+    def rows(
+        self, table: Table, numbers: Collection[str] = (), money: Collection[str] = ()
+    ) -> list[Row]:
+        """The table's rows, without the sentences among them. The options are those of `Cells`."""
+        usual = self.origin.usual
+        rows = Row.all_of(
+            Cells(table, self._said, numbers or table.columns, (), usual=usual, money=money)
+        )
         self.statement.problems += table.problems
         prose = {row for row in rows if _is_prose(row)}
         self._passed_over[table.file, _("totals or comments")] += table.asides

@@ -24,6 +24,7 @@ _ACTIONS = {
     "deliver_out": Action.DELIVERY,
     **{action.name.lower(): action for action in Action},
 }
+_MONEY, _PER_SHARE = ("amount", "total", "fee", "tax"), ("quantity", "price", "cost")
 _OUTGOING = {"buy", "fee", "tax", "withdrawal"}
 _CASH = {"cash", "bargeld", "guthaben", "liquiditat", "liquidites", "efectivo", "liquidita", "kas"}
 
@@ -34,7 +35,9 @@ def read_mapped(
     journal = _Journal(Origin(grid.title, restated=None), file, said, statement)
     reader = _Reader(grid, layout)
     for table in grid.tables:
-        rows = journal.rows(table)
+        rows = journal.rows(
+            table, layout.headings_of(*_MONEY, *_PER_SHARE), layout.headings_of(*_MONEY)
+        )
         if not layout.lists_positions:
             journal.read(rows, reader.events)
             continue
@@ -46,7 +49,8 @@ def read_mapped(
     statement.layouts.append((grid, layout))
     used = set(layout.columns.values())
     statement.leave_unread(
-        file.name, [name for name in grid.headings if name not in used and grid.cells(name)]
+        file.name,
+        [grid.spelling(name) for name in grid.headings if name not in used and grid.cells(name)],
     )
     read = {table.file for table in grid.tables}
     for sheet in (each for each in file.sheets if each.name not in read and each.head):

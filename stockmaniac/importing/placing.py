@@ -11,6 +11,7 @@ from stockmaniac.importing.matching import Names, name_key
 from stockmaniac.importing.problems import Source
 from stockmaniac.importing.reconciling import Claim
 from stockmaniac.importing.statement import Identity, Stated, Statement, TransactionRow
+from stockmaniac.ledger.inserting import new_row
 from stockmaniac.ledger.models import Portfolio, Security, Transaction
 from stockmaniac.ledger.writing import Edit
 
@@ -50,25 +51,25 @@ class Placing:
         return not row.only_with_cash or self.portfolio(row.source, row.portfolio).tracks_cash
 
     def transaction(self, row: TransactionRow) -> Transaction:
-        transaction = Transaction(**row.values)
-        is_split = transaction.kind == Kind.SPLIT
+        values = row.values.copy()
+        is_split = values["kind"] is Kind.SPLIT
         if row.portfolio or not is_split:
-            transaction.portfolio_id = self.portfolio(row.source, row.portfolio).pk
+            values["portfolio_id"] = self.portfolio(row.source, row.portfolio).pk
         if row.to_portfolio:
-            transaction.to_portfolio_id = self.portfolio(row.source, row.to_portfolio).pk
+            values["to_portfolio_id"] = self.portfolio(row.source, row.to_portfolio).pk
         currency = self._base_currency
         if row.security:
-            security = self.security(row.security)
-            transaction.security_id, currency = security.pk, security.currency
+            security = self.names.matches.get(row.security) or self.security(row.security)
+            values["security_id"], currency = security.pk, security.currency
             if row.to_security:
-                transaction.to_security_id = self.successor(row.to_security, security).pk
-            if transaction.price and row.multiplier and row.multiplier != security.multiplier:
-                transaction.price = tidy(transaction.price * row.multiplier / security.multiplier)
-        transaction.currency = "" if is_split else transaction.currency or currency
+                values["to_security_id"] = self.successor(row.to_security, security).pk
+            if values.get("price") and row.multiplier and row.multiplier != security.multiplier:
+                values["price"] = tidy(values["price"] * row.multiplier / security.multiplier)
+        values["currency"] = "" if is_split else values.get("currency") or currency
         # Files sign what leaves; here the type says the direction.
-        if transaction.settled is not None:
-            transaction.settled = abs(transaction.settled) or None
-        return transaction
+        if "settled" in values:
+            values["settled"] = abs(values["settled"]) or None
+        return new_row(Transaction, values)
 
     def claim(self, stated: Stated) -> Claim:
         security = self.security(stated.security) if stated.security else None
@@ -105,9 +106,10 @@ def _terms_by_name(statement: Statement) -> dict[str, dict[str, Any]]:
     """What the formats say; else the currency is that of the first trade, else of any row."""
     rows = [row for row in statement.transactions if row.security and "currency" in row.values]
     rows.sort(key=lambda row: "price" not in row.values)
+    currencies = dict.fromkeys((row.security, row.values["currency"]) for row in rows)
     mentions = [
         *statement.terms,
-        *((row.security, {"currency": row.values["currency"]}) for row in rows),
+        *((security, {"currency": currency}) for security, currency in currencies),
         *((each.security, {"currency": each.currency}) for each in statement.stated),
     ]
     terms: dict[str, dict[str, Any]] = defaultdict(dict)

@@ -68,10 +68,11 @@ def read_files(
             files.append(found)
     formats = FORMATS.permitted(permitted)
     for file in unpacked(files):
-        if not file.content.strip():
+        if not file.content or file.content.isspace():
             raise UnreadableFileError(file.name, _("It is empty."))
         if not any(read(file, said, statement) for read in formats):
             _read_table(file, said, statement, layouts)
+        file.forget_text()
     statement.originals = [file for file in files if statement.has_records_of(file.name)]
     return statement
 

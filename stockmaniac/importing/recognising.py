@@ -1,6 +1,5 @@
 """Make each row a transaction, and know those that were imported before."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -27,11 +26,11 @@ def placed_rows(
         for fingerprint, pk, deleted in imported.values_list("fingerprint", "pk", "deleted")
     }
     fingerprints, format_of = Fingerprints(placing.names.former_ids()), cache(statement.format_of)
-    numbers = Counter[Source]()
+    numbers: dict[Source, int] = {}
     for count, row in enumerate(statement.transactions):
         if not count % _ROWS_A_REPORT:
             progress(_SHARE_OF_THE_WORK * count / len(statement.transactions))
-        number = numbers[row.source] = numbers[row.source] + 1
+        number = numbers[row.source] = numbers.get(row.source, 0) + 1
         if choices.skipped and row_key(row.source, number) in choices.skipped:
             yield Line(row, number, Transaction(), Status.SKIPPED)
             continue

@@ -107,6 +107,9 @@ class Row:
         place = self.headings.index(name) + step if name else -1
         return self.headings[place] if 0 <= place < len(self.headings) else ""
 
+    def title(self, name: str) -> str:
+        return self._cells.table.title(name)
+
     def currency(self, names: str) -> str:
         return currency_code(self[names])
 
@@ -131,14 +134,14 @@ class Row:
             return None
         readings = _readings(text)
         if not readings:
-            raise _unreadable(name, text, _("a number"))
+            raise self._unreadable(name, text, _("a number"))
         if any(abs(number) >= LARGEST for number in readings.values()):
-            raise RowError(
-                _("%(column)s “%(cell)s” is too large.") % {"column": name, "cell": text[:60]}
-            )
+            cause = _("%(column)s “%(cell)s” is too large.")
+            raise RowError(cause % {"column": self.title(name), "cell": text[:60]})
         if len(set(readings.values())) == 1:
             return readings.popitem()[1]
-        return readings[self._marks(name)]
+        marks = self._cells.marks_in_row(name, self._marks_of_others)
+        return readings[POINT if marks.decimal == "." else COMMA]
 
     def day(self, names: str) -> date:
         name, text = self._cell(names)
@@ -147,7 +150,7 @@ class Row:
         try:
             day = parse_day(text, self._cells.date_order(name))
         except ValueError:
-            raise _unreadable(name, text, _("a date")) from None
+            raise self._unreadable(name, text, _("a date")) from None
         if not FIRST_DAY <= day <= LAST_DAY:
             raise RowError(_("The year must be between 1900 and 2199."))
         return day
@@ -158,7 +161,7 @@ class Row:
         try:
             found = parse_time(text)
         except ValueError:
-            raise _unreadable(name, text, _("a time like 15:30")) from None
+            raise self._unreadable(name, text, _("a time like 15:30")) from None
         return None if found == time.min else found
 
     def event(self, action: Action, day: str, currency: str, **fields: Any) -> Event:
@@ -174,14 +177,12 @@ class Row:
                     return name, text
         return "", ""
 
-    def _marks(self, name: str) -> NumberFormat:
-        """Files that were stitched together use both marks. Then the row's other cells decide."""
-        if self._cells.is_mixed(name):
-            readings = (_readings(self[other]) for other in self.headings)
-            votes = {marks for each in readings if len(each) == 1 for marks in each}
-            if len(votes) == 1:
-                return votes.pop()
-        return POINT if self._cells.marks(name).decimal == "." else COMMA
+    def _marks_of_others(self) -> set[NumberFormat]:
+        readings = (_readings(self[other]) for other in self.headings)
+        return {marks for each in readings if len(each) == 1 for marks in each}
+
+    def _unreadable(self, name: str, text: str, expected: str) -> RowError:
+        return RowError(self._cells.misfit(name, text, expected))
 
 
 def _readings(text: str) -> dict[NumberFormat, Decimal]:
@@ -196,8 +197,3 @@ def _readings(text: str) -> dict[NumberFormat, Decimal]:
 
 def _missing(names: str) -> RowError:
     return RowError(_("The %s is missing.") % names.partition("|")[0])
-
-
-def _unreadable(name: str, text: str, expected: str) -> RowError:
-    cause = _("%(column)s “%(cell)s” is not %(expected)s.")
-    return RowError(cause % {"column": name, "cell": text[:60], "expected": expected})

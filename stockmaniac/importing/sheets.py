@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, time
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -17,6 +17,7 @@ from stockmaniac.importing.problems import UnreadableFileError
 HEADER_WITHIN = 30
 _SEPARATORS = ",;\t|"
 _HEAD = 100_000
+_CHARACTERS_AT_ONCE = 200_000
 
 Line = tuple[int, list[str]]
 """A row's line number and its cells."""
@@ -35,6 +36,18 @@ def heading(cell: str) -> str:
     return "_".join(words).casefold()
 
 
+def headings(row: list[str]) -> list[str]:
+    return [heading(cell[:100]) for cell in row]
+
+
+def parts_of(text: str, start: int = 0) -> Iterator[str]:
+    """Whole lines, a few thousand at a time."""
+    while start < len(text):
+        end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Either a text with its separator, or a spreadsheet's cells."""
@@ -45,14 +58,18 @@ class Sheet:
     cells: list[list[str]] | None = None
 
     @cached_property
-    def head(self) -> list[Line]:
-        """The rows that may be the header, as headings."""
+    def first_rows(self) -> dict[int, list[str]]:
+        """Those that may be the header, by their line."""
         if self.cells is None:
             lines = self._parse(self.text[:_HEAD], 0, strict=False)
         else:
             lines = self.lines()
-        filled = islice(((line, row) for line, row in lines if any(row)), HEADER_WITHIN)
-        return [(line, [heading(cell[:100]) for cell in row]) for line, row in filled]
+        return dict(islice(((line, row) for line, row in lines if any(row)), HEADER_WITHIN))
+
+    @cached_property
+    def head(self) -> list[Line]:
+        """The same, as headings."""
+        return [(line, headings(row)) for line, row in self.first_rows.items()]
 
     def lines(self) -> Iterator[Line]:
         return self.cut(self.text, 0) if self.cells is None else enumerate(self.cells, 1)
@@ -62,7 +79,9 @@ class Sheet:
         return self._parse(text, lines_before, strict=True)
 
     def _parse(self, text: str, before: int, *, strict: bool) -> Iterator[Line]:
-        reader = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
+        # In parts, since a StringIO takes four bytes for each character.
+        lines = chain.from_iterable(map(io.StringIO, parts_of(text)))
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         line = 0
         try:
             for row in reader:

@@ -1,7 +1,6 @@
 """Tables as people save them: any separator, encoding or spreadsheet, with titles and totals."""
 
 import re
-import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.importing.files import File
 from stockmaniac.importing.problems import Problem, Source, UnreadableFileError
-from stockmaniac.importing.sheets import Line, Sheet, heading
+from stockmaniac.importing.sheets import Line, Sheet, heading, headings, parts_of
 
 MOST_ROWS = 15_000_000
 MOST_COLUMNS = 1000
 _ROWS_AT_ONCE = 20_000
-_CHARACTERS_AT_ONCE = 200_000
+_ROWS_A_PIECE = 100_000
 _TOTALS = re.compile(
     r"(grand |sub ?|transactions )?(totals?|sum|summe|gesamt|totaal|totale|somme|suma):?",
     re.IGNORECASE,
@@ -40,6 +39,7 @@ class Table:
     problems: list[Problem] = field(default_factory=list)
     asides: list[int] = field(default_factory=list)
     """The lines of totals and comments."""
+    titles: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, file: str, records: Sequence[tuple[int, Mapping[str, str]]]) -> "Table":
@@ -59,39 +59,43 @@ class Table:
         """A column's cells; empty ones where the file has no such column."""
         return self.columns.get(name) or [""] * len(self)
 
+    def title(self, name: str) -> str:
+        """A column's heading as the file spells it."""
+        return self.titles.get(name) or name
+
     def source(self, row: int) -> Source:
         return Source(self.file, self.lines[row])
 
 
 def read_tables(file: File, is_header: IsHeader) -> list[Table]:
     """The file's tables whose headings pass the test: one at most, or one for each sheet."""
-    tables = []
-    for sheet, (line, headings) in _headed_sheets(file, is_header):
-        for twice in (each for each in headings if each and headings.count(each) > 1):
+    return [whole for pieces in read_in_pieces(file, is_header, MOST_ROWS + 1) for whole in pieces]
+
+
+def read_in_pieces(
+    file: File, is_header: IsHeader, rows: int = _ROWS_A_PIECE
+) -> Iterator[Iterator[Table]]:
+    """Each of these tables as a series of short ones, so that millions of rows fit the memory."""
+    for sheet, (line, names) in _headed_sheets(file, is_header):
+        for twice in (each for each in names if each and names.count(each) > 1):
             raise UnreadableFileError(sheet.name, _("Two columns are called “%s”.") % twice, line)
-        filler = _Filler(sheet, headings)
-        if sheet.separator and '"' not in sheet.text:
-            filler.add_unquoted_text(line)
-        else:
-            filler.add_lines(_after(line, sheet))
-        tables.append(filler.table)
-    return tables
+        yield _Filler(sheet, sheet.first_rows[line]).pieces_after(line, rows)
 
 
 def read_sections(file: File, is_header: IsHeader) -> list[Table]:
-    """The same for files in which a further header starts a further table."""
+    """The tables of a file in which a further header starts a further table."""
     tables = []
-    for sheet, (line, headings) in _headed_sheets(file, is_header):
-        sections: list[tuple[list[str], list[Line]]] = [(headings, [])]
+    for sheet, (line, _names) in _headed_sheets(file, is_header):
+        sections: list[tuple[list[str], list[Line]]] = [(sheet.first_rows[line], [])]
         for number, row in _after(line, sheet):
             is_data = not row or row[0][:1].isdigit() or len(row) > MOST_COLUMNS
-            if not is_data and is_header(names := [heading(cell[:100]) for cell in row]):
-                sections.append((names, []))
+            if not is_data and is_header(headings(row)):
+                sections.append((row, []))
             else:
                 sections[-1][1].append((number, row))
-        for names, lines in sections:
-            filler = _Filler(sheet, names)
-            filler.add_lines(iter(lines))
+        for header, lines in sections:
+            filler = _Filler(sheet, header)
+            filler.add_lines(lines)
             tables.append(filler.table)
     return tables
 
@@ -112,41 +116,64 @@ def _after(line: int, sheet: Sheet) -> Iterator[Line]:
 class _Filler:
     """Puts a sheet's rows into a table's columns."""
 
-    def __init__(self, sheet: Sheet, headings: list[str]) -> None:
-        self.sheet, self.headings = sheet, headings
-        self.table = Table(sheet.name, sheet.separator, {})
-        for number, name in enumerate(headings, 1):
-            self.table.columns[
-                name if name and name not in self.table.columns else f"#{number}"
-            ] = []
+    def __init__(self, sheet: Sheet, header: list[str]) -> None:
+        self.sheet, self.headings = sheet, headings(header)
+        self._titles: dict[str, str] = {}
+        for number, (name, title) in enumerate(zip(self.headings, header, strict=True), 1):
+            is_own = name and name not in self._titles
+            self._titles[name if is_own else f"#{number}"] = title.strip()[:100] if is_own else ""
+        self._count = 0
+        self.table = self._empty_table()
 
-    def add_lines(self, lines: Iterator[Line]) -> None:
-        while chunk := list(islice(lines, _ROWS_AT_ONCE)):
-            if kept := [(line, row) for line, row in chunk if self._tidy(line, row)]:
-                numbers, rows = zip(*kept, strict=True)
-                self._extend(numbers, zip(*rows, strict=True), has_spaces=True)
+    def pieces_after(self, line: int, rows: int) -> Iterator[Table]:
+        """At least one."""
+        is_plain = self.sheet.separator and '"' not in self.sheet.text
+        for _batch in self._add_unquoted_text(line) if is_plain else self._add_batches(line):
+            if len(self.table) >= rows:
+                yield self.table
+                self.table = self._empty_table()
+        yield self.table
 
-    def add_unquoted_text(self, line: int) -> None:
+    def add_lines(self, lines: Iterable[Line]) -> None:
+        if kept := [(line, row) for line, row in lines if self._tidy(line, row)]:
+            numbers, rows = zip(*kept, strict=True)
+            self._extend(numbers, zip(*rows, strict=True), has_spaces=bool(self.sheet.separator))
+
+    def _empty_table(self) -> Table:
+        columns: dict[str, list[str]] = {name: [] for name in self._titles}
+        return Table(self.sheet.name, self.sheet.separator, columns, titles=self._titles)
+
+    def _add_batches(self, line: int) -> Iterator[None]:
+        lines = _after(line, self.sheet)
+        while batch := list(islice(lines, _ROWS_AT_ONCE)):
+            self.add_lines(batch)
+            yield
+
+    def _add_unquoted_text(self, line: int) -> Iterator[None]:
         """Long price lists have no quotes, and cutting them whole is several times faster."""
         text, start = self.sheet.text, 0
         for _line in range(line):
             start = text.find("\n", start) + 1 or len(text)
-        while start < len(text):
-            end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
-            part = text[start:end]
+        for part in parts_of(text, start):
             count = part.count("\n")
             if columns := self._regular_columns(part, count):
                 has_spaces = " " in part or "\t" in part or not part.isascii()
                 self._extend(range(line + 1, line + count + 1), columns, has_spaces=has_spaces)
             else:
                 self.add_lines(self.sheet.cut(part, line))
-            start, line = end, line + count
+            line += count
+            yield
 
     def _regular_columns(self, part: str, count: int) -> list[list[str]] | None:
         """The columns, if every line is whole and holds data."""
         separator, step = self.sheet.separator, len(self.headings) + 1
         cells = part.replace("\n", f"{separator}\n{separator}").split(separator)
-        if cells.pop() or len(cells) != count * step or set(cells[step - 1 :: step]) != {"\n"}:
+        if (
+            not count
+            or cells.pop()
+            or len(cells) != count * step
+            or cells[step - 1 :: step] != ["\n"] * count
+        ):
             return None
         columns = [cells[place::step] for place in range(step - 1)]
         all_begin_with_digits = min(columns[0]) >= "0" and max(columns[0])[0] <= "9"
@@ -161,19 +188,15 @@ class _Filler:
         )
 
     def _extend(
-        self, lines: Iterable[int], columns: Iterable[Iterable[str]], *, has_spaces: bool
+        self, lines: Sequence[int], columns: Iterable[Iterable[str]], *, has_spaces: bool
     ) -> None:
-        self.table.lines.extend(lines)
-        if len(self.table) > MOST_ROWS:
+        self._count += len(lines)
+        if self._count > MOST_ROWS:
             cause = _("It is over the limit of %d rows.") % MOST_ROWS
             raise UnreadableFileError(self.sheet.name, cause)
-        for (name, column), given in zip(self.table.columns.items(), columns, strict=True):
-            if not self.sheet.separator:
-                column.extend(given)
-                continue
-            cells = map(str.strip, given) if has_spaces else given
-            # Sharing equal texts keeps millions of prices' days and symbols small.
-            column.extend(cells if name == "close" else map(sys.intern, cells))
+        self.table.lines.extend(lines)
+        for column, cells in zip(self.table.columns.values(), columns, strict=True):
+            column.extend(map(str.strip, cells) if has_spaces else cells)
 
     def _tidy(self, line: int, row: list[str]) -> bool:
         """Bring a row to the header's width, and say whether it holds data."""
@@ -181,7 +204,7 @@ class _Filler:
         if len(row) == width and self._begins_data(row[0]):
             return True
         filled = [text for cell in row if (text := cell.strip())]
-        if not filled or [heading(cell[:100]) for cell in row] == self.headings:
+        if not filled or headings(row) == self.headings:
             return False
         if _is_aside(filled, is_whole=len(row) == width):
             self.table.asides.append(line)

@@ -8,6 +8,7 @@ from django.db.models import prefetch_related_objects
 
 from stockmaniac.accounting.entries import DELIVERIES, Kind
 from stockmaniac.importing.outcome import Line, Transfer
+from stockmaniac.ledger import rules
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.writing import Edit
 
@@ -61,6 +62,7 @@ def _join(edit: Edit, leaving: Transaction, arriving: Transaction) -> None:
     leaving.kind, leaving.to_portfolio_id = Kind.TRANSFER, arriving.portfolio_id
     leaving.day = min(leaving.day, arriving.day)
     leaving.price = leaving.amount = leaving.acquired = None
+    rules.check(leaving)
     if leaving.pk:
         edit.save(leaving)
     if arriving.pk:

@@ -1,13 +1,27 @@
-"""Add thousands of rows at once, faster than `bulk_create` does."""
+"""Make and add thousands of rows at once, faster than the ORM does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import chain
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
+from django.db.models.base import ModelState
+
+M = TypeVar("M", bound=Model)
 
 # SQLite takes 32,766 values in one statement.
 _MOST_VALUES = 30_000
 _STORED_AS_THEY_ARE = frozenset({type(None), int, str, bool})
+
+
+def new_row(model: type[M], values: Mapping[str, Any]) -> M:
+    """As `model(**values)`, with foreign keys as ids. No default may be a function."""
+    row = model.__new__(model)
+    row.__dict__ = {**_defaults(model), **values, "_state": ModelState()}
+    return row
 
 
 def insert_all(rows: Sequence[Model]) -> None:
@@ -16,24 +30,34 @@ def insert_all(rows: Sequence[Model]) -> None:
         return
     database, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
     fields: list[Field[object, object]] = [f for f in meta.concrete_fields if not f.primary_key]
-    quoted = database.ops.quote_name
-    columns = ", ".join(quoted(field.column or "") for field in fields)
-    places, size = f"({', '.join(['%s'] * len(fields))})", _MOST_VALUES // len(fields)
+    quoted, size = database.ops.quote_name, _MOST_VALUES // len(fields)
     with database.cursor() as cursor:
         for start in range(0, len(rows), size):
             batch = rows[start : start + size]
-            # The ORM spends most of its time preparing values that need no preparing.
-            values = [
-                value
-                if type(value := state[field.attname]) in _STORED_AS_THEY_ARE
-                else field.get_db_prep_save(value, database)
-                for state in map(vars, batch)
-                for field in fields
-            ]
+            columns = _columns(batch, fields)
+            names, places = ", ".join(map(quoted, columns)), f"({', '.join(['%s'] * len(columns))})"
             cursor.execute(
-                f"INSERT INTO {quoted(meta.db_table)} ({columns}) "  # noqa: S608 - the model's names
+                f"INSERT INTO {quoted(meta.db_table)} ({names}) "  # noqa: S608 - the model's names
                 f"VALUES {', '.join([places] * len(batch))} RETURNING id",
-                values,
+                list(chain.from_iterable(zip(*columns.values(), strict=True))),
             )
             for row, (pk,) in zip(batch, sorted(cursor.fetchall()), strict=True):
-                row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS  # noqa: SLF001
+                vars(row)["id"], row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS  # noqa: SLF001
+
+
+def _columns(rows: Sequence[Model], fields: Sequence["Field[Any, Any]"]) -> dict[str, list[Any]]:
+    """Those that are not all null. The ORM would prepare even values that need no preparing."""
+    database, states, columns = connections[DEFAULT_DB_ALIAS], list(map(vars, rows)), {}
+    for field in fields:
+        values = list(map(itemgetter(field.attname), states))
+        types, prepare = set(map(type, values)), field.get_db_prep_save
+        if not types <= _STORED_AS_THEY_ARE:
+            values = [value if value is None else prepare(value, database) for value in values]
+        if types != {type(None)}:
+            columns[field.column or ""] = values
+    return columns
+
+
+@cache
+def _defaults(model: type[Model]) -> dict[str, Any]:
+    return {field.attname: field.get_default() for field in model._meta.concrete_fields}

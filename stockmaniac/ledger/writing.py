@@ -22,7 +22,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import NO_POINTS, Series
 from stockmaniac.ledger import rules
-from stockmaniac.ledger.inserting import insert_all
+from stockmaniac.ledger.inserting import insert_all, new_row
 from stockmaniac.ledger.models import (
     Book,
     Change,
@@ -87,8 +87,8 @@ def editing(
                 undoes=edit.undoes,
             )
             for change in edit.changes:
-                change.changeset = edit.changeset
-            insert_all(edit.changes)
+                vars(change)["changeset_id"] = edit.changeset.pk
+            insert_all(() if edit.is_trial else edit.changes)
             links = Changeset.portfolios.through
             links.objects.bulk_create(
                 links(changeset=edit.changeset, portfolio_id=pk) for pk in edit.touched_portfolios
@@ -106,6 +106,8 @@ class Edit:
         self.changeset: Changeset | None = None
         self.description = description
         self.undoes: Changeset | None = None
+        self.is_trial = False
+        """For a caller that will roll everything back: the log is not written."""
         self.touched_securities: set[int] = set()
         self.touched_portfolios: set[int] = set()
         self._book = book
@@ -121,11 +123,15 @@ class Edit:
             record.save()
             self._log(record, before)
 
-    def add_transactions(self, transactions: Sequence[Transaction]) -> None:
-        """Add many at once."""
+    def add_transactions(
+        self, transactions: Sequence[Transaction], *, checked: bool = False
+    ) -> None:
+        """Add many at once. `checked` says that each has passed `rules.check` as it is now."""
+        stamp = {"owner_id": self.scope.owner.pk, "version": _new_version()}
         for transaction in transactions:
-            transaction.owner_id, transaction.version = self.scope.owner.pk, _new_version()
-            rules.check(transaction)
+            vars(transaction).update(stamp)
+            if not checked:
+                rules.check(transaction)
         self._check(transactions, is_new=True)
         insert_all(transactions)
         for transaction in transactions:
@@ -295,16 +301,11 @@ class Edit:
         return OwnRates.objects.filter(**pair).first() or OwnRates(**pair)
 
     def _log(self, record: Record, before: Record | None) -> None:
-        table = record._meta.model_name or ""
+        states = {"before": before and state_of(before), "after": state_of(record)}
         self.changes.append(
-            Change(
-                table=table,
-                row=record.pk,
-                before=before and state_of(before),
-                after=state_of(record),
-            )
+            new_row(Change, {"table": record._meta.model_name, "row": record.pk, **states})
         )
-        for each in (record, before):
+        for each in (record, before) if before else (record,):
             if isinstance(each, Transaction):
                 self.touched_securities.update(filter(None, [each.security_id]))
                 self.touched_portfolios.update(

@@ -72,7 +72,7 @@ def test_without_a_type_the_sign_tells(book):
 
 def test_columns_that_are_not_read_are_named(book):
     outcome = book.load("Trade date,B/S,Symbol,Qty,Price,Levy\n2024-01-15,S,X,10,50,1")
-    assert "not read: levy" in " ".join(outcome.remarks)
+    assert "not read: Levy" in " ".join(outcome.remarks)
     assert book.held()["quantity"] == "-10"
 
 

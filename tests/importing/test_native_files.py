@@ -215,8 +215,8 @@ def test_what_looks_like_a_total_or_a_comment_but_is_a_row_is_booked(book):
     )
     has(book.held(), portfolio="#1 Depot", value="14.00")
     assert outcome.remarks == [
-        "file2: nothing to book in line 3: no value.",
         "file2: nothing to book in line 4, 5: totals or comments.",
+        "file2: nothing to book in line 3: no value.",
     ]
 
 

@@ -90,6 +90,7 @@ class Command(UserCommand):
             )
             raise CommandError("\n".join([*error.messages, advice])) from None
         finally:
+            gc.freeze()
             gc.enable()
 
     def _import(self, user: User, uploads: list[Upload], options: dict[str, Any]) -> None:
