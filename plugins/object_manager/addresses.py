@@ -16,6 +16,7 @@ from stockmaniac.ledger.listings import own_work_key, own_work_security
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit, editing
 from stockmaniac.market import screening
+from stockmaniac.market.stored import last_day
 from stockmaniac.plugins.object_manager.models import PriceAddress
 from stockmaniac.plugins.object_manager.price_tables import read_prices
 from stockmaniac.plugins.object_manager.subjects import subject
@@ -78,7 +79,7 @@ def _fetch(address: PriceAddress) -> Outcome:
         "%d prices are held back: they are missing, zero or a hundred times off.",
         held,
     )
-    return Outcome(note=note % held if held else "")
+    return Outcome(note=note % held if held else "", newest=last_day(prices))
 
 
 def _store(edit: Edit, address: PriceAddress, prices: Series) -> None:

@@ -21,7 +21,7 @@ from stockmaniac.market.models import (
     ListingSplit,
 )
 from stockmaniac.market.sources import Dividend, History, Quote, source_named
-from stockmaniac.market.stored import new_stamp
+from stockmaniac.market.stored import last_day, new_stamp
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.updater.work import FetchError
 
@@ -54,10 +54,9 @@ def fetched_listing(source: str, symbol: str) -> Listing:
 
 def refresh_history(listing: Listing) -> None:
     """Fetch the closes and events that are missing."""
-    stored, since = stored_closes(listing), None
-    if len(stored):
+    since = None
+    if last := last_day(stored_closes(listing)):
         doubted = listing.held_prices.filter(reason=Reason.REWRITTEN).values_list("day", flat=True)
-        last = date.fromordinal(stored.days[-1])
         since = min(min(last, listing.splits_known or last) - OVERLAP, *doubted, last)
     store_history(listing, source_named(listing.source).history(listing.symbol, since))
 
@@ -252,7 +251,5 @@ def _describe(listing: Listing, history: History, closes: Series) -> None:
         if hours != ALWAYS:
             listing.weekdays = "".join(sorted({*hours.weekdays, *trading_weekdays(closes.days)}))
     listing.history_time = timezone.now()
-    if history.latest:
-        listing.splits_known = history.latest.day
-    elif len(history.closes):
-        listing.splits_known = date.fromordinal(history.closes.days[-1])
+    reported_through = history.latest.day if history.latest else last_day(history.closes)
+    listing.splits_known = reported_through or listing.splits_known

@@ -119,7 +119,7 @@ def _take_quote(listing: Listing, quote: Quote | None, now: datetime, every: tim
     due = next_round(now, every) if quote.is_trading else listing.hours.next_poll(now, every)
     reason = store_quote(listing, quote)
     if reason is None:
-        return Outcome(due=due)
+        return Outcome(due=due, newest=listing.price_day)
     held = _("The latest quote is held back. %s") % reason.label
     fault = currency_fault(listing, quote.currency) if reason is Reason.CURRENCY else held
     return Outcome(error=fault, due=due)

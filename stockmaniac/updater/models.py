@@ -21,6 +21,7 @@ class WorkItem(models.Model):
     last_error = models.TextField(blank=True)
     failures = models.PositiveIntegerField(default=0)
     note = models.TextField(blank=True)
+    newest = models.DateField(null=True)  # the day of the source's latest price or rate
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "key"], name="one_work_item")]

@@ -160,7 +160,8 @@ def _record(kind: WorkKind, items: QuerySet[WorkItem], outcome: Outcome, failure
         items.update(**changes, due=outcome.due)
     else:
         next_due = outcome.due or (now + kind.every if kind.every else None)
-        items.update(**changes, due=next_due, last_success=now, last_error="", failures=0)
+        changes |= {"last_success": now, "last_error": "", "failures": 0, "newest": outcome.newest}
+        items.update(**changes, due=next_due)
         WorkItem.objects.filter(waits_for__in=items).update(waits_for=None)
 
 

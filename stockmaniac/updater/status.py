@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
+import numpy as np
 from django.core.cache import cache
 from django.db.models import TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.models import User
+from stockmaniac.notation import display
 from stockmaniac.registry.preferences import Preferences
 from stockmaniac.updater.models import Worker, WorkItem
 from stockmaniac.updater.queue import schedule
@@ -21,6 +23,8 @@ from stockmaniac.updater.work import WORK_KINDS, FetchError, Subject, WorkKind
 COOLING = timedelta(seconds=30)
 MOST_WISHES = 50
 WISH_PERIOD = timedelta(minutes=10)
+# From the Thursday before Easter to the Tuesday after it.
+_LONGEST_HOLIDAY_WEEKDAYS = 3
 
 
 class State(TextChoices):
@@ -29,6 +33,7 @@ class State(TextChoices):
     FAILED = "failed", _("Failed")
     WAITING = "waiting", _("Waiting")
     FRESH = "fresh", _("Up to date")
+    OLD = "old", _("Out of date")
     IDLE = "idle", _("Not needed")
     OFF = "off", _("Not updated")
 
@@ -55,11 +60,18 @@ class Status:
             return State.QUEUED
         if self.error:
             return State.FAILED
-        if not self.is_served:
-            return State.OFF
-        if not self.items:
-            return State.IDLE
-        return State.WAITING if any(map(_is_put_off, self.items)) else State.FRESH
+        if not (self.is_served and self.items):
+            return State.IDLE if self.is_served else State.OFF
+        if any(map(_is_put_off, self.items)):
+            return State.WAITING
+        return State.OLD if self.stopped_on else State.FRESH
+
+    @cached_property
+    def stopped_on(self) -> date | None:
+        """The day of the source's latest figure, if no holiday explains its age."""
+        newest = max(filter(None, (item.newest for item in self.items)), default=None)
+        age = np.busday_count(newest, timezone.now().date()) if newest else 0
+        return newest if age > _LONGEST_HOLIDAY_WEEKDAYS else None
 
     @property
     def is_busy(self) -> bool:
@@ -71,7 +83,10 @@ class Status:
 
     @property
     def note(self) -> str:
-        return " ".join({item.note: None for item in self.items if item.note})
+        notes = [item.note for item in self.items if item.note]
+        if self.state is State.OLD:
+            notes.append(_("The source has nothing after %s.") % display.day(self.stopped_on))
+        return " ".join(dict.fromkeys(notes))
 
     @property
     def last_success(self) -> datetime | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.db.models import Model
@@ -53,6 +53,8 @@ class Outcome:
     error: str = ""
     note: str = ""
     """Something for the user that is no failure."""
+    newest: date | None = None
+    """The day of the source's latest price or rate. An old one is not shown as up to date."""
     due: datetime | None = None
     """When to do it next. Without it: after the kind's `every`, or a failure's growing pause."""
     waits_for: tuple[str, str] | None = None

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.utils import timezone
@@ -22,6 +22,7 @@ def updated(book, market, update):
     book.link("X")
     book.link("Y")
     stock = market.add("X", {MON: 40}, currency="EUR", hour=10, dividends={MON: 0.5})
+    market.rates = {MON: {"USD": 1.1}}
     update("quotes", "rates")
     earlier, later = (timezone.now() + timedelta(minutes=minutes) for minutes in (-5, 60))
     WorkItem.objects.update(last_try=earlier, due=later)
@@ -35,7 +36,34 @@ def states(page):
     return {row[1].split()[0]: row[2] for row in rows(page, ".updates")}
 
 
-def test_each_subject_has_its_state_in_words_with_problems_first(app, updated):
+@pytest.fixture
+def on_tuesday(time_machine):
+    time_machine.move_to(f"{TUE} 12:00Z")
+
+
+@pytest.mark.parametrize(
+    ("today", "state"),
+    [
+        ("2024-04-02", "Up to date"),
+        ("2024-04-03", "Out of date The source has nothing after 28 Mar 2024."),
+    ],
+)
+def test_a_source_that_answers_with_old_figures_is_not_up_to_date(
+    time_machine, visit, book, market, update, today, state
+):
+    time_machine.move_to(f"{today} 09:00Z")
+    before_easter = date(2024, 3, 28)
+    book.enter(f"{MON} buy symbol=X quantity=1 price=40")
+    book.link("X")
+    market.add("X", {before_easter: 40}, currency="EUR")
+    market.rates = {before_easter: {"USD": 1.1}}
+    update("quotes", "rates")
+    lease = timezone.now() + timedelta(hours=1)
+    Worker.objects.create(id="1", host="attic", pid=7, kinds=["quotes", "rates"], lease=lease)
+    assert states(visit(book.user).get(PAGE)) == {"X": state, "Reference": state}
+
+
+def test_each_subject_has_its_state_in_words_with_problems_first(on_tuesday, app, updated):
     page = app.get(PAGE)
     assert list(states(page).items()) == [
         ("Y", "Failed Yahoo has no prices for this symbol."),
