@@ -8,8 +8,8 @@ from functools import cached_property
 
 from stockmaniac.accounting.claims import LATEST_PAYMENT, Claim, claims, unpaid
 from stockmaniac.accounting.entries import Kind
-from stockmaniac.accounting.income import YEAR, Income, PerShare
-from stockmaniac.accounting.money import ZERO, rounded
+from stockmaniac.accounting.income import YEAR, PerShare, part_withheld
+from stockmaniac.accounting.money import rounded
 from stockmaniac.accounting.records import Posting
 from stockmaniac.ledger import proposals
 from stockmaniac.ledger.loading import rows_at_once
@@ -73,8 +73,7 @@ class Dividends:
         """The part that tax took of the position's latest payment."""
         paid = self.recent_payments.get((portfolio, security), ())
         latest = max((posting.entry.day for posting in paid), default=None)
-        income = Income.of(posting for posting in paid if posting.entry.day == latest)
-        return income.tax / income.gross if 0 < income.tax < income.gross else ZERO
+        return part_withheld([posting for posting in paid if posting.entry.day == latest])
 
     @cached_property
     def recent_payments(self) -> dict[PositionKey, list[Posting]]:

@@ -36,15 +36,15 @@ class Payments:
 
     @cached_property
     def declared(self) -> Decimal:
-        return Total.of(each.gross for each in self.items if each.is_declared).amount
+        return Total.of(each.gross for each in self.items if each.is_declared).shown
 
     @cached_property
     def estimated(self) -> Decimal:
-        return Total.of(each.gross for each in self.items if not each.is_declared).amount
+        return Total.of(each.gross for each in self.items if not each.is_declared).shown
 
     @property
     def gross(self) -> Decimal:
-        return self.declared + self.estimated
+        return Total.of((self.declared, self.estimated)).shown
 
     @cached_property
     def net(self) -> Total:

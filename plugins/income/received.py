@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stockmaniac.accounting.income import YEAR, Income, last_year, paid_per_share, payments
-from stockmaniac.accounting.money import UNKNOWN, ZERO
+from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
 from stockmaniac.accounting.records import Posting
 from stockmaniac.analysis.months import months_between
 from stockmaniac.ledger.models import Portfolio, Security
@@ -64,7 +64,7 @@ class Received:
             )
             for key, postings in by_position(self._payments).items()
         ]
-        return sorted(found, key=lambda row: -row.income.gross)
+        return sorted(found, key=lambda row: -Total.of([row.income.gross]).amount)
 
     @property
     def yield_on_cost(self) -> Decimal:

@@ -68,7 +68,7 @@ def _chart(income: Received) -> str:
         sums = {str(year): each for year, each in income.by_year.items()}
     stack = [
         Bars(_("Net"), [each.net for each in sums.values()]),
-        Bars(_("Tax and fees"), [each.tax + each.fees for each in sums.values()], "2"),
+        Bars(_("Tax and fees"), [each.gross - each.net for each in sums.values()], "2"),
     ]
     return bars_json(list(sums), stack)
 
@@ -77,9 +77,8 @@ def _years(income: Received, *, is_net: bool) -> Iterator[tuple[int, list[str], 
     """The newest first, each with its months as text. A month without income is blank."""
     for year, total in reversed(income.by_year.items()):
         months = (income.by_month.get(date(year, month, 1)) or Income() for month in range(1, 13))
-        amounts = [(each.net if is_net else each.gross, each.unknown) for each in months]
-        cells = [display.money(a) if a else display.NOT_KNOWN * bool(gap) for a, gap in amounts]
-        yield year, cells, total
+        amounts = (each.net if is_net else each.gross for each in months)
+        yield year, [display.money(amount) if amount else "" for amount in amounts], total
 
 
 def _download(income: Received, table: str) -> HttpResponse:

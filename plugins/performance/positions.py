@@ -143,7 +143,7 @@ class Positions:
         """What belongs to no security."""
         bridge, other = self.bridge, self.bridge.contributions.of_no_security
         cash, on_cash = self.focus.performance.end.cash, bridge.on_cash
-        amounts = (cash.amount, ZERO, on_cash, other.income, other.charges, on_cash + other.gain)
+        amounts = (cash.shown, ZERO, on_cash, other.income, other.charges, on_cash + other.gain)
         if not any(rounded(amount) for amount in amounts):
             return None
         to_return = self.total.to_return - sum(row.to_return for row in self._rows(self._order))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from stockmaniac.accounting.money import Total
 from stockmaniac.ledger.attention import Concern, Topic, concerns
 from stockmaniac.ledger.listings import fetch_failures
 from stockmaniac.ledger.reading import Ledger
@@ -34,7 +35,7 @@ def navigation(place: Place) -> Fragment | None:
         {
             "active": [row for row in rows if not row[0].archived],
             "archived": [row for row in rows if row[0].archived],
-            "total": sum(values.values()),
+            "total": Total.of(values.values()).shown,
             "shared": shared,
         },
     )

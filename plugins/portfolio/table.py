@@ -83,9 +83,9 @@ class PositionsTable:
         return SafeString("".join(self._cash_row(*item) for item in sorted(by_currency.items())))
 
     def total_row(self) -> SafeString:
-        value, complete = self.holdings.value
+        value = self.holdings.value
         cells = self._totals(self.holdings.positions)
-        cells["value"] = amount_cell(value, "" if complete else _("incomplete"))
+        cells["value"] = amount_cell(value.shown, "" if value.complete else _("incomplete"))
         return SafeString(self._row("", escape(_("Total")), cells))
 
     def _heading(self, name: str, title: str, css: str, first_click: str) -> Heading:

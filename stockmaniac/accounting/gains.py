@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from operator import add
 from typing import NamedTuple
 
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.lots import Lot, Match
-from stockmaniac.accounting.money import ONE, ZERO, Total, major_unit
+from stockmaniac.accounting.money import ONE, UNKNOWN, ZERO, Total, major_unit
 from stockmaniac.accounting.records import Posting, Terms
 
 # A purchase's tax is in its cost, and a transfer's has nothing to do with what it closes.
@@ -58,23 +57,25 @@ class GainTotals(NamedTuple):
     def of(cls, disposals: Sequence[Disposal]) -> "GainTotals":
         """Tax is withheld whether the gain is known or not, so all of it counts."""
         known = [each for each in disposals if not each.gain.is_nan()]
-        gains = sum((each.gain for each in known if each.gain > 0), ZERO)
-        losses = sum((each.gain for each in known if each.gain < 0), ZERO)
+        nothing = UNKNOWN if disposals and not known else ZERO
+        gains = sum((each.gain for each in known if each.gain > 0), nothing)
+        losses = sum((each.gain for each in known if each.gain < 0), nothing)
         return cls(
-            sum((each.proceeds for each in known), ZERO),
-            sum((each.cost for each in known), ZERO),
+            sum((each.proceeds for each in known), nothing),
+            sum((each.cost for each in known), nothing),
             gains + losses,
             gains,
             losses,
-            sum((each.fees for each in known), ZERO),
-            Total.of(each.tax for each in disposals).amount,
-            sum((each.currency_gain for each in known), ZERO),
+            sum((each.fees for each in known), nothing),
+            Total.of(each.tax for each in disposals).shown,
+            sum((each.currency_gain for each in known), nothing),
             len(disposals) - len(known),
         )
 
     def plus(self, other: "GainTotals") -> "GainTotals":
         """The totals of both."""
-        return GainTotals(*map(add, self, other))
+        amounts = [Total.of(pair).shown for pair in zip(self[:-1], other[:-1], strict=True)]
+        return GainTotals._make([*amounts, self.unknown + other.unknown])
 
 
 def disposals(

@@ -1,14 +1,14 @@
 """Dividends and interest: what was paid, and what the same shares would bring again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from stockmaniac.accounting.entries import Kind
-from stockmaniac.accounting.money import ZERO
+from stockmaniac.accounting.entries import Entry, Kind
+from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
 from stockmaniac.accounting.records import Position, Posting
 from stockmaniac.accounting.splits import Split, ratio_between, scaled
 
@@ -22,7 +22,7 @@ _CHARGES = frozenset({Kind.TAX, Kind.FEE})
 
 @dataclass(slots=True)
 class Income:
-    """A sum of payments, in the base currency."""
+    """A sum of payments, in the base currency. Each figure is as `Total.shown` gives it."""
 
     dividends: Decimal = ZERO
     interest: Decimal = ZERO
@@ -35,10 +35,10 @@ class Income:
     def of(cls, postings: Iterable[Posting]) -> "Income":
         """The sum of these `payments`."""
         dividends = interest = tax = fees = ZERO
-        unknown = 0
+        left_out = []
         for posting in postings:
             if posting.cash.is_nan():
-                unknown += 1
+                left_out.append(cls._without_a_rate(posting.entry))
                 continue
             if posting.entry.kind is Kind.DIVIDEND:
                 dividends += posting.income
@@ -46,29 +46,39 @@ class Income:
                 interest += posting.income
             tax += posting.tax
             fees += posting.fee
-        return cls(dividends, interest, tax, fees, unknown)
+        known = cls(dividends, interest, tax, fees)
+        return cls.total([known, *left_out]) if left_out else known
 
     @classmethod
-    def total(cls, parts: Iterable["Income"]) -> "Income":
+    def total(cls, parts: Collection["Income"]) -> "Income":
         """The sum of sums."""
-        total = cls()
-        for part in parts:
-            total.dividends += part.dividends
-            total.interest += part.interest
-            total.tax += part.tax
-            total.fees += part.fees
-            total.unknown += part.unknown
-        return total
+        return cls(
+            Total.of([part.dividends for part in parts]).shown,
+            Total.of([part.interest for part in parts]).shown,
+            Total.of([part.tax for part in parts]).shown,
+            Total.of([part.fees for part in parts]).shown,
+            sum(part.unknown for part in parts),
+        )
+
+    @classmethod
+    def _without_a_rate(cls, entry: Entry) -> "Income":
+        def part(kind: Kind, charge: Decimal = ZERO) -> Decimal:
+            return UNKNOWN if entry.kind is kind or charge else ZERO
+
+        charges = part(Kind.TAX, entry.tax), part(Kind.FEE, entry.fee)
+        return cls(part(Kind.DIVIDEND), part(Kind.INTEREST), *charges, unknown=1)
 
     @property
     def gross(self) -> Decimal:
         """Before tax and fees."""
-        return self.dividends + self.interest
+        gross = self.dividends + self.interest
+        return Total.of((self.dividends, self.interest)).shown if self.unknown else gross
 
     @property
     def net(self) -> Decimal:
         """What arrived."""
-        return self.gross - self.tax - self.fees
+        parts = self.dividends, self.interest, -self.tax, -self.fees
+        return Total.of(parts).shown if self.unknown else sum(parts, ZERO)
 
 
 class PerShare(NamedTuple):
@@ -87,6 +97,17 @@ def payments(postings: Sequence[Posting]) -> list[Posting]:
         return earned
     paid = {(p.portfolio, p.entry.security, p.entry.day) for p in earned}
     return earned + [p for p in charges if (p.portfolio, p.entry.security, p.entry.day) in paid]
+
+
+def part_withheld(paid: Sequence[Posting]) -> Decimal:
+    """What tax took of one day's `payments`. Within one currency, that needs no rate."""
+    income = Income.of(paid)
+    gross, tax = income.gross, income.tax
+    if income.unknown:
+        entries = [p.entry for p in paid if p.entry.currency == paid[0].entry.currency]
+        gross = sum((each.amount or ZERO for each in entries if each.kind in _EARNING), ZERO)
+        tax = sum(((e.amount or ZERO) if e.kind is Kind.TAX else e.tax for e in entries), ZERO)
+    return tax / gross if 0 < tax < gross else ZERO
 
 
 def paid_per_share(

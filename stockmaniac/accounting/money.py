@@ -38,6 +38,11 @@ class Total(NamedTuple):
         known = [amount for amount in everything if not amount.is_nan()]
         return cls(sum(known, ZERO), len(known) == len(everything))
 
+    @property
+    def shown(self) -> Decimal:
+        """The amount, or unknown where it is zero only because something was left out."""
+        return self.amount if self.amount or self.complete else UNKNOWN
+
 
 def major_unit(currency: str) -> tuple[str, int]:
     """The currency that money is kept in, and how many of `currency` make one of it."""

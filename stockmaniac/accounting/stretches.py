@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stockmaniac.accounting.money import exact
+from stockmaniac.accounting.money import Total, exact
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.series import Floats
 
@@ -59,12 +59,13 @@ class Stretches:
         """Oldest first."""
         performance, timeline = self.performance, self.performance.timeline
         before, end = self._edges.item(number), self._edges.item(number + 1)
-        twr = self.returns.item(number)
+        twr, place = self.returns.item(number), performance.days.start + end
+        value = Total(exact(timeline.values.item(place)), not timeline.lacks_rate[place])
         return Stretch(
             performance.day_at(before + 1),
             performance.day_at(end),
-            exact(timeline.values.item(performance.days.start + end)),
-            not timeline.lacks_rate[performance.days.start + end],
+            value.shown,
+            value.complete,
             exact(self._net_flows.item(number)),
             exact(self._paid_in.item(end)),
             exact(self.gains.item(number)),

@@ -73,10 +73,11 @@ class Ledger:
     def values_by_portfolio(self, day: date) -> dict[int, Decimal]:
         """From the daily floats, so as not to value each position exactly."""
         timeline = self.timeline(day)
-        return {
-            pk: exact(values[timeline.index(day)])
-            for pk, values in timeline.values_by_portfolio.items()
-        }
+        place = timeline.index(day)
+        values = {pk: exact(daily[place]) for pk, daily in timeline.values_by_portfolio.items()}
+        if timeline.lacks_rate[place]:
+            return {pk: x or self.only(pk).holdings(day).value.shown for pk, x in values.items()}
+        return values
 
     def performance(
         self, first: date | None, last: date, security: int | None = None
