@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from stockmaniac.ledger.models import Changeset, Transaction
@@ -30,10 +30,13 @@ class ShortError(ConflictError):
 
 def last_change(since: Changeset, table: str, rows: Iterable[Any]) -> Changeset | None:
     """The newest changeset after that one which touched any of these rows, and still stands."""
-    later = Changeset.objects.filter(
-        owner=since.owner_id, pk__gt=since.pk, changes__table=table, changes__row__in=rows
-    )
-    return later.filter(undone_by=None).exclude(undoes__gte=since.pk).order_by("pk").last()
+    later = _standing_after(since).filter(changes__table=table, changes__row__in=rows)
+    return later.order_by("pk").last()
+
+
+def has_later_transactions(changeset: Changeset) -> bool:
+    """Whether a change that still stands has touched any since. Without one, nothing goes short."""
+    return _standing_after(changeset).filter(counts__has_key="transaction").exists()
 
 
 def new_shorts(changeset: Changeset, before: Ledger, after: Ledger) -> Iterator[Conflict]:
@@ -50,3 +53,8 @@ def new_shorts(changeset: Changeset, before: Ledger, after: Ledger) -> Iterator[
                     "day": display.day(day),
                 }
                 yield Conflict(text % names, later)
+
+
+def _standing_after(since: Changeset) -> QuerySet[Changeset]:
+    later = Changeset.objects.filter(owner=since.owner_id, pk__gt=since.pk, undone_by=None)
+    return later.exclude(undoes__gte=since.pk)

@@ -1,6 +1,6 @@
-"""Make and add thousands of rows at once, faster than the ORM does."""
+"""Make, add and change thousands of rows at once, faster than the ORM does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
@@ -34,7 +34,7 @@ def insert_all(rows: Sequence[Model]) -> None:
     with database.cursor() as cursor:
         for start in range(0, len(rows), size):
             batch = rows[start : start + size]
-            columns = _columns(batch, fields)
+            columns = _columns(batch, fields, with_empty=False)
             names, places = ", ".join(map(quoted, columns)), f"({', '.join(['%s'] * len(columns))})"
             cursor.execute(
                 f"INSERT INTO {quoted(meta.db_table)} ({names}) "  # noqa: S608 - the model's names
@@ -45,15 +45,32 @@ def insert_all(rows: Sequence[Model]) -> None:
                 vars(row)["id"], row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS  # noqa: SLF001
 
 
-def _columns(rows: Sequence[Model], fields: Sequence["Field[Any, Any]"]) -> dict[str, list[Any]]:
-    """Those that are not all null. The ORM would prepare even values that need no preparing."""
+def update_all(rows: Sequence[Model], names: Collection[str]) -> None:
+    """Store these columns of rows of one model."""
+    if not rows:
+        return
+    database, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
+    fields: list[Field[object, object]] = [f for f in meta.concrete_fields if f.attname in names]
+    quoted, columns = database.ops.quote_name, _columns(rows, fields, with_empty=True)
+    setting = ", ".join(f"{quoted(name)} = %s" for name in columns)
+    with database.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quoted(meta.db_table)} SET {setting} WHERE id = %s",  # noqa: S608 - as above
+            list(zip(*columns.values(), [row.pk for row in rows], strict=True)),
+        )
+
+
+def _columns(
+    rows: Sequence[Model], fields: Sequence["Field[Any, Any]"], *, with_empty: bool
+) -> dict[str, list[Any]]:
+    """The ORM would prepare even values that need no preparing."""
     database, states, columns = connections[DEFAULT_DB_ALIAS], list(map(vars, rows)), {}
     for field in fields:
         values = list(map(itemgetter(field.attname), states))
         types, prepare = set(map(type, values)), field.get_db_prep_save
         if not types <= _STORED_AS_THEY_ARE:
             values = [value if value is None else prepare(value, database) for value in values]
-        if types != {type(None)}:
+        if with_empty or types != {type(None)}:
             columns[field.column or ""] = values
     return columns
 

@@ -12,6 +12,7 @@ from stockmaniac.ledger import loading
 from stockmaniac.ledger.attachments import Move
 from stockmaniac.ledger.models import FormerSecurity, OwnPrices, Security, Transaction
 from stockmaniac.ledger.relisting import keep_from_listing
+from stockmaniac.ledger.revising import Revision
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.registry.hooks import Hook
 
@@ -39,7 +40,7 @@ def merge_securities(edit: Edit, gone: Security, kept: Security) -> None:
     _move_prices(edit, gone, kept)
     # A deleted portfolio is outside every scope, so its rows are moved without a log.
     reachable = booked.exclude(portfolio__deleted=True).exclude(to_portfolio__deleted=True)
-    edit.change_transactions({each: _moved(each, gone, kept) for each in reachable})
+    edit.change_transactions([Revision.of(each, _moved(each, gone, kept)) for each in reachable])
     move = Move(edit, gone.pk, kept.pk)
     move.everything()
     former, _is_new = FormerSecurity.objects.update_or_create(

@@ -7,7 +7,7 @@ would be lost, nothing is undone. A portfolio or security that it added stays if
 from collections.abc import Collection, Iterator
 from copy import copy
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -23,11 +23,13 @@ from stockmaniac.ledger.conflicts import (
     Conflict,
     ConflictError,
     ShortError,
+    has_later_transactions,
     last_change,
     new_shorts,
 )
 from stockmaniac.ledger.models import Changeset, Portfolio, Record, Security, Transaction
 from stockmaniac.ledger.reading import Ledger
+from stockmaniac.ledger.revising import Revision
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.states import State, differences, record_models, state_of, values_in
 from stockmaniac.ledger.undoing_series import undo_series
@@ -66,25 +68,38 @@ def undo(scope: Scope, changeset: Changeset, *, allow_shorts: bool = False) -> U
     """Raises ConflictError, or AlreadyBookedError if it has been undone."""
     if scope.is_guest or changeset.owner_id != scope.owner.pk:
         raise Http404
+    try:
+        return _undo(scope, changeset, allow_shorts=allow_shorts)
+    except ValidationError as error:
+        raise ConflictError([Conflict(" ".join(error.messages))]) from None
+
+
+def _undo(scope: Scope, changeset: Changeset, *, allow_shorts: bool) -> Undone:
+    # Reading a large changeset takes far longer than writing its undo, so nobody waits for that.
     before = Ledger(scope)
+    plan = _Undo(changeset)
     with database.atomic():
         with editing(scope, "history", token=f"undo:{changeset.pk}") as edit:
+            if (now := Ledger(scope)).stamps.book != before.stamps.book:
+                before, plan = now, _Undo(changeset)
             edit.undoes = changeset
-            try:
-                kept = _Undo(edit, changeset).run()
-            except ValidationError as error:
-                raise ConflictError([Conflict(" ".join(error.messages))]) from None
+            kept = plan.run(edit)
         if edit.changeset is None:
             raise ConflictError(kept or [Conflict(_("Later changes have already set this back."))])
-        shorts = () if allow_shorts else new_shorts(changeset, before, Ledger(scope))
-        if found := list(islice(shorts, MOST_CONFLICTS)):
-            raise ShortError(found)
+        if not allow_shorts and has_later_transactions(changeset):
+            shorts = new_shorts(changeset, before, Ledger(scope))
+            if found := list(islice(shorts, MOST_CONFLICTS)):
+                raise ShortError(found)
     return Undone(edit.changeset, [conflict.text for conflict in kept])
 
 
 class _Undo:
-    def __init__(self, edit: Edit, changeset: Changeset) -> None:
-        self.edit, self.changeset, self.owner = edit, changeset, edit.scope.owner
+    """Making one only reads."""
+
+    edit: Edit
+
+    def __init__(self, changeset: Changeset) -> None:
+        self.changeset, self.owner = changeset, changeset.owner
         self.conflicts: list[Conflict] = []
         self.kept: list[Conflict] = []
         self.rows: dict[type[Record], dict[int, _Net]] = {m: {} for m in record_models().values()}
@@ -92,33 +107,36 @@ class _Undo:
         for table, row, before, after in changes.values_list("table", "row", "before", "after"):
             rows = self.rows[record_models()[table]]
             rows[row] = _Net(rows[row].before if row in rows else before, after)
+        self.revisions = list(starmap(Revision.of, self._transactions()))
 
-    def run(self) -> list[Conflict]:
+    def run(self, edit: Edit) -> list[Conflict]:
         """What transactions refer to comes back before them, and goes after them."""
+        self.edit = edit
         others = [m for m in self.rows if m not in {Portfolio, Security, Transaction}]
         portfolios, securities = self._set_back(Portfolio), self._set_back(Security)
         self._stop_at_conflicts()
-        self.kept += undo_series(self.edit, self.changeset)
-        undo_moves(self.edit, self.changeset)
+        self.kept += undo_series(edit, self.changeset)
+        undo_moves(edit, self.changeset)
         for model in others:
             for record in self._unused(self._set_back(model)):
-                self.edit.remove(record)
-        transactions = dict(self._transactions())
-        self._check_references(transactions)
+                edit.remove(record)
+        self._check_references()
         self._stop_at_conflicts()
         added = {each.pk for each in securities}
         leaving = {
             each.pk
-            for each in transactions.values()
+            for each in (revision.after for revision in self.revisions)
             if each.deleted or added.isdisjoint((each.security_id, each.to_security_id))
         }
         securities = self._unused(securities, leaving)
-        _let_go(transactions.values(), {each.pk for each in securities})
-        self.edit.change_transactions(transactions)
+        removed = {each.pk for each in securities}
+        for revision in self.revisions:
+            revision.let_go_of(removed)
+        edit.change_transactions(self.revisions)
         for security in securities:
-            self.edit.remove(security)
+            edit.remove(security)
         for portfolio in self._empty(portfolios):
-            self.edit.delete(portfolio)
+            edit.delete(portfolio)
         return self.kept
 
     def _set_back(self, model: type[R]) -> list[R]:
@@ -178,9 +196,9 @@ class _Undo:
             self._object(self.conflicts, _("%s has been changed since."), record)
         return False
 
-    def _check_references(self, transactions: dict[Transaction, Transaction]) -> None:
+    def _check_references(self) -> None:
         """What comes back needs its portfolio and security, and must not be there twice."""
-        live = {old: new for old, new in transactions.items() if not new.deleted}
+        live = {each.before: each.after for each in self.revisions if not each.after.deleted}
         portfolios = {pk for t in live.values() for pk in (t.portfolio_id, t.to_portfolio_id) if pk}
         for portfolio in Portfolio.objects.filter(pk__in=portfolios, deleted=True):
             self._object(self.conflicts, _("%s has been deleted since."), portfolio)
@@ -238,12 +256,3 @@ class _Undo:
     def _stop_at_conflicts(self) -> None:
         if self.conflicts:
             raise ConflictError(self.conflicts[:MOST_CONFLICTS])
-
-
-def _let_go(transactions: Collection[Transaction], securities: set[int]) -> None:
-    """Deleted transactions keep their rows, which must not name a security that is removed."""
-    for transaction in transactions:
-        if transaction.security_id in securities:
-            transaction.security_id = None
-        if transaction.to_security_id in securities:
-            transaction.to_security_id = None

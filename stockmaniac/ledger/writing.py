@@ -22,7 +22,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import NO_POINTS, Series
 from stockmaniac.ledger import rules
-from stockmaniac.ledger.inserting import insert_all, new_row
+from stockmaniac.ledger.inserting import insert_all, new_row, update_all
 from stockmaniac.ledger.models import (
     Book,
     Change,
@@ -36,8 +36,9 @@ from stockmaniac.ledger.models import (
     Transaction,
 )
 from stockmaniac.ledger.restating import judge_restating
+from stockmaniac.ledger.revising import Revision
 from stockmaniac.ledger.scope import Scope
-from stockmaniac.ledger.states import logged_fields, state_of
+from stockmaniac.ledger.states import state_of
 from stockmaniac.market.stored import new_stamp
 
 
@@ -137,24 +138,20 @@ class Edit:
         for transaction in transactions:
             self._log(transaction, None)
 
-    def change_transactions(self, changed: Mapping[Transaction, Transaction]) -> None:
-        """Change many at once: each as it is stored now, to what it is to be."""
+    def change_transactions(self, revisions: Sequence[Revision]) -> None:
+        """Change many at once."""
         self._demand_owner()
-        both = [*changed, *changed.values()]
+        both = [each for revision in revisions for each in (revision.before, revision.after)]
         if any(each.owner_id != self.scope.owner.pk for each in both):
             raise Http404
         self._check_references(both, Portfolio.objects.filter(owner=self.scope.owner))
-        for before, after in changed.items():
-            if not after.deleted:
-                rules.check(after)
-            after.version = _new_version()
-            self._log(after, before)
-        Transaction.objects.bulk_create(
-            changed.values(),
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=[*logged_fields(Transaction), "version"],
-        )
+        version, columns = _new_version(), {"version"}
+        for revision in revisions:
+            revision.after.version = version
+            columns |= revision.columns
+        update_all([revision.after for revision in revisions], columns)
+        self.changes += [revision.change for revision in revisions]
+        self._touch(both)
 
     def mark_restated(self, verdicts: Mapping[Transaction, date]) -> None:
         """Store through which day each of these transactions allows for splits."""
@@ -305,16 +302,17 @@ class Edit:
         self.changes.append(
             new_row(Change, {"table": record._meta.model_name, "row": record.pk, **states})
         )
-        for each in (record, before) if before else (record,):
-            if isinstance(each, Transaction):
-                self.touched_securities.update(filter(None, [each.security_id]))
-                self.touched_portfolios.update(
-                    filter(None, (each.portfolio_id, each.to_portfolio_id))
-                )
-            elif isinstance(each, Security):
-                self.touched_securities.add(each.pk)
-            elif isinstance(each, Portfolio):
-                self.touched_portfolios.add(each.pk)
+        if isinstance(record, Transaction):
+            self._touch([record, before] if isinstance(before, Transaction) else [record])
+        elif isinstance(record, Security):
+            self.touched_securities.add(record.pk)
+        elif isinstance(record, Portfolio):
+            self.touched_portfolios.add(record.pk)
+
+    def _touch(self, transactions: Sequence[Transaction]) -> None:
+        for each in transactions:
+            self.touched_securities.update(filter(None, [each.security_id]))
+            self.touched_portfolios.update(filter(None, (each.portfolio_id, each.to_portfolio_id)))
 
 
 def _new_version() -> int:

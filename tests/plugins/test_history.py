@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from stockmaniac.ledger.merging import merge_securities
 from stockmaniac.ledger.models import Share
+from stockmaniac.ledger.revising import Revision
 from stockmaniac.ledger.writing import editing
 from tests.support.books import has
 from tests.support.pages import rows, send, text
@@ -165,6 +166,23 @@ def test_undoing_a_merge_parts_the_securities_again(app, book):
         merge_securities(edit, book.security("Y"), book.security("X"))
     undo(app, newest(book))
     assert book.holdings() == before
+
+
+def test_an_undo_sees_an_edit_that_came_while_it_was_being_prepared(app, book, monkeypatch):
+    book.enter(BUY)
+    imported = newest(book)
+
+    def edit_meanwhile(before, after):
+        monkeypatch.undo()
+        with editing(book.scope, "test") as edit:
+            purchase = book.scope.transactions().get()
+            purchase.quantity += 1
+            edit.save(purchase)
+        return Revision.of(before, after)
+
+    monkeypatch.setattr(Revision, "of", edit_meanwhile)
+    assert conflicts(undo(app, imported)) == ["Buy · X · 4 Mar 2024 has been changed since."]
+    has(book.held(), quantity="11")
 
 
 def test_two_clicks_undo_once(app, book):
