@@ -45,8 +45,8 @@ class AlertForm(forms.Form):
     @property
     def changes_condition(self) -> bool:
         return not self.alert.pk or any(
-            self.data.get(name, "").strip() != str(self.initial.get(name) or "")
-            for name in ("security", *self.own_fields)
+            (self[name].data or "").strip() != str(self.initial.get(name) or "")
+            for name in self.fields.keys() & {"security", *self.own_fields}
         )
 
     def filled(self) -> Alert:

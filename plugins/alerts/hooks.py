@@ -4,6 +4,7 @@ from stockmaniac.accounts.administration import BELONGINGS, Belonging
 from stockmaniac.accounts.models import User
 from stockmaniac.api.routes import API_ROUTES, RoutesIn
 from stockmaniac.expressions.alert_kinds import ALERT_CHECKERS, ALERT_KINDS
+from stockmaniac.expressions.converting import LIMIT_CONVERTERS
 from stockmaniac.expressions.naming import TEXTS_IN_USE
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.market.listings import WANTED_LISTINGS
@@ -41,6 +42,7 @@ WANTED_LISTINGS.add(_listings, plugin="alerts")
 UPDATER_TABLES.add(TableUse(Alert, "SELECT (owner_id, security_id, paused)"), plugin="alerts")
 API_ROUTES.add(RoutesIn("stockmaniac.plugins.alerts.api"), plugin="alerts")
 TEXTS_IN_USE.add(keeping.texts_in_alerts, plugin="alerts")
+LIMIT_CONVERTERS.add(keeping.convert_alerts, plugin="alerts")
 UNREAD_COUNTS.add(unread_messages, plugin="alerts")
 BELONGINGS.add(Belonging(_("Alerts"), _count), plugin="alerts")
 DEMO_DATA.add(fill_alerts, plugin="alerts")

@@ -8,12 +8,14 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.models import User
+from stockmaniac.expressions.converting import Conversion
 from stockmaniac.expressions.formulas import Use
 from stockmaniac.plugins.alerts.kinds import LimitReached, OwnCondition
 from stockmaniac.plugins.alerts.models import Alert
 from stockmaniac.plugins.alerts.work import check_soon
 
 MOST_ALERTS = 20_000
+_WITH_FORMULAS = LimitReached, OwnCondition
 
 
 @transaction.atomic
@@ -39,8 +41,17 @@ def on_request(user: User, wanted: str) -> None:
 
 
 def texts_in_alerts(user: User) -> Iterator[tuple[str, Use]]:
-    for kind in (LimitReached, OwnCondition):
+    for kind in _WITH_FORMULAS:
         stored = Alert.objects.filter(owner=user, kind=kind.name).values_list(
             "parameters", flat=True
         )
         yield from ((parameters[kind.parameter], kind.use) for parameters in stored)
+
+
+def convert_alerts(conversion: Conversion) -> None:
+    for kind in _WITH_FORMULAS:
+        for alert in Alert.objects.filter(owner=conversion.owner, kind=kind.name):
+            stored = alert.parameters[kind.parameter]
+            if (text := conversion.text(stored, kind.use, alert.security_id)) != stored:
+                alert.parameters[kind.parameter] = text
+                save_alert(alert)

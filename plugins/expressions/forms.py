@@ -26,7 +26,7 @@ class ExpressionForm(forms.Form):
         self.text_field.widget.attrs["placeholder"] = "price / high(250) - 1"
         self.fields = {"text": self.text_field, **self.fields}
         # Its own name means the new text, so that a circle shows as one.
-        own = {expression.name: self.data.get("text", "")} if expression.pk else {}
+        own = {expression.name: self["text"].data or ""} if expression.pk else {}
         self.text_field.definitions = frozenset((dict(watch.definitions) | own).items())
 
     def clean_name(self) -> str:

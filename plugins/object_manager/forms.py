@@ -1,6 +1,7 @@
 from copy import copy
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -8,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.ledger.currency_changes import converted_prices
 from stockmaniac.ledger.merging import merge_securities
 from stockmaniac.ledger.models import Security
 from stockmaniac.ledger.reading import Ledger
@@ -16,13 +18,19 @@ from stockmaniac.ledger.writing import Edit
 from stockmaniac.notation.fields import CurrencyField, DayField, NumberField
 from stockmaniac.pages.choosing import SecurityChoice
 from stockmaniac.pages.forms import BookForm
+from stockmaniac.plugins.object_manager.models import PriceAddress
 
 
 class SecurityForm(BookForm):
     name = forms.CharField(label=_("Name"), max_length=200)
     symbol = forms.CharField(label=_("Symbol"), max_length=40)
     isin = forms.CharField(label=_("ISIN"), max_length=12, required=False)
-    currency = CurrencyField(label=_("Currency"), help_text=_("Your own prices are in it."))
+    currency = CurrencyField(
+        label=_("Currency"),
+        help_text=_(
+            "Own prices and limits are in it. With a quote source, a change converts them."
+        ),
+    )
     multiplier = NumberField(
         label=_("Multiplier"), help_text=_("1 for shares, 0.01 for bonds, 100 for options.")
     )
@@ -39,6 +47,19 @@ class SecurityForm(BookForm):
             copy(self.security), "name", "symbol", "isin", "currency", "multiplier"
         )
         edit.save(security)
+        if security.currency != self.security.currency:
+            _convert_own_prices(edit, security, self.security.currency)
+
+
+def _convert_own_prices(edit: Edit, security: Security, old: str) -> None:
+    """A source goes on reporting in its own currency, and they must stay in line with that."""
+    address = PriceAddress.objects.filter(security=security).first()
+    convert = partial(converted_prices, security.owner_id, old=old, new=security.currency)
+    for row in security.own_prices.all() if address or security.listing_id else ():
+        edit.write_series(row, convert(row.series))
+    if address:
+        address.series = convert(address.series)
+        address.save(update_fields=["packed"])
 
 
 class _OpenChoice(SecurityChoice):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import partial, reduce
 
 import numpy as np
@@ -10,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from stockmaniac.accounting import indicators
-from stockmaniac.accounting.series import Floats
+from stockmaniac.accounting.series import Floats, Series
 from stockmaniac.accounts.models import User
 from stockmaniac.expressions.alert_kinds import (
     Condition,
@@ -20,6 +21,7 @@ from stockmaniac.expressions.alert_kinds import (
     check_alerts,
     price_notice,
 )
+from stockmaniac.expressions.converting import Conversion
 from stockmaniac.expressions.formulas import Use, limit_values, short_price
 from stockmaniac.expressions.terms import OPERATIONS
 from stockmaniac.expressions.vocabulary import unknown
@@ -37,14 +39,32 @@ class Plan:
     def stops(self, scene: Scene, count: int = 1) -> Floats:
         """The fixed stop or the trailing one, whichever is nearer."""
         fixed = limit_values(self.exit.stop, self.exit.written, scene, count)
-        if not (self.exit.trailing and self.exit.trailing_since):
-            return fixed
-        since = max(scene.prices.last_index(self.exit.trailing_since.toordinal()), 0)
-        if scene.day < self.exit.trailing_since:
+        since = self.exit.trailing_since
+        if not (self.exit.trailing and since and since <= scene.day):
             return fixed
         distance = float(self.exit.trailing) / 100
-        trail = indicators.trailing_stop(scene.prices.values[since:], distance, short=self.is_short)
+        trail = indicators.trailing_stop(
+            self.best_prices(scene).values, distance, short=self.is_short
+        )
         return self.higher(fixed, indicators.last(trail, count))
+
+    def best_prices(self, scene: Scene) -> Series:
+        """For each close since the trailing stop was set, that or a better quote of its day."""
+        since = (self.exit.trailing_since or scene.day).toordinal()
+        closes = scene.prices[max(scene.prices.last_index(since), 0) :]
+        quotes = {
+            day: scene.watch.in_todays_shares(scene.security, day, price, currency)
+            for text, listing, price, currency in self.exit.best_quotes
+            if listing == scene.security.listing_id
+            and (day := date.fromisoformat(text)) <= scene.day
+        }
+        if scene.quotes_so_far:
+            quotes[scene.day] = (min if self.is_short else max)(scene.quotes_so_far)
+        if not quotes:
+            return closes
+        quoted = Series.from_dates(quotes)
+        same_day = np.where(quoted.has(closes.days), quoted.at(closes.days), np.nan)
+        return Series(closes.days, self.higher(closes.values, same_day))
 
     def targets(self, scene: Scene, count: int = 1) -> Floats:
         return limit_values(self.exit.target, self.exit.written, scene, count)
@@ -111,6 +131,10 @@ def save_exit(user: User, planned: Exit) -> None:
 def limits_of(user: User) -> Iterator[tuple[str, Use]]:
     for limits in Exit.objects.filter(portfolio__owner=user).values_list("stop", "target"):
         yield from ((text, Use.LIMIT) for text in limits)
+
+
+def convert_exits(conversion: Conversion) -> None:
+    conversion.limits(Exit.objects.filter(portfolio__owner=conversion.owner), "stop", "target")
 
 
 class StopHit(PriceKind):

@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounting import risk
@@ -23,7 +24,7 @@ class ExitForm(LimitsForm):
     trailing = PercentField(
         label=_("Trailing stop, in percent"),
         required=False,
-        help_text=_("From the best close since you set it. Of two stops, the nearer counts."),
+        help_text=_("From the best price since you set it. Of two stops, the nearer counts."),
     )
 
     def __init__(self, scene: Scene, planned: Exit, data: Any) -> None:
@@ -32,10 +33,11 @@ class ExitForm(LimitsForm):
             self.initial["trailing"] = display.number_format().editable(planned.trailing)
 
     def fill(self) -> None:
-        """Changing a trailing stop's distance keeps the best close that it has seen."""
+        """Changing a trailing stop's distance keeps the best price that it has seen."""
         super().fill()
-        since = self.row.trailing_since or self.scene.day
-        self.row.trailing_since = since if self.row.trailing else None
+        if not (self.row.trailing and self.row.trailing_since):
+            self.row.trailing_since = self.scene.day if self.row.trailing else None
+            self.row.best_quotes, self.row.quotes_seen = [], timezone.now()
 
 
 class Size(NamedTuple):

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounts.administration import BELONGINGS, Belonging
 from stockmaniac.accounts.models import User
 from stockmaniac.expressions.alert_kinds import ALERT_KINDS
+from stockmaniac.expressions.converting import LIMIT_CONVERTERS
 from stockmaniac.expressions.naming import TEXTS_IN_USE
 from stockmaniac.expressions.vocabulary import NAMES, Name, Unit
 from stockmaniac.expressions.watching import Watch
@@ -12,6 +13,8 @@ from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.plugins.risk import exits, exporting
 from stockmaniac.plugins.risk.models import Exit
+from stockmaniac.plugins.risk.trailing import FOLLOWING_QUOTES
+from stockmaniac.updater.work import WORK_KINDS
 
 # The stop and the target, as parts of the price.
 _DEMO = {"QLSW": (0.88, 1.3), "RHWK": (0.85, 1.25), "TRNP": (0.92, 1.1)}
@@ -38,6 +41,8 @@ NAMES.add(Name("target", Unit.PRICE, _("The position’s target"), exits.targets
 ALERT_KINDS.add(exits.StopHit(), plugin="risk")
 ALERT_KINDS.add(exits.TargetReached(), plugin="risk")
 TEXTS_IN_USE.add(exits.limits_of, plugin="risk")
+LIMIT_CONVERTERS.add(exits.convert_exits, plugin="risk")
+WORK_KINDS.add(FOLLOWING_QUOTES, plugin="risk")
 BELONGINGS.add(Belonging(_("Stops and targets"), _count), plugin="risk")
 DEMO_DATA.add(_fill_demo, plugin="risk")
 EXPORT_PARTS.add(exporting.PART, plugin="risk")

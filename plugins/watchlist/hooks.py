@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounts.administration import BELONGINGS, Belonging
 from stockmaniac.accounts.models import User
 from stockmaniac.expressions.alert_kinds import ALERT_KINDS
+from stockmaniac.expressions.converting import LIMIT_CONVERTERS
 from stockmaniac.expressions.naming import TEXTS_IN_USE
 from stockmaniac.expressions.watching import Watch
 from stockmaniac.importing.parts import EXPORT_PARTS
@@ -11,7 +12,7 @@ from stockmaniac.market.listings import WANTED_LISTINGS
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.plugins.watchlist import exporting
 from stockmaniac.plugins.watchlist.keeping import add_to, merge_entries, save_entry
-from stockmaniac.plugins.watchlist.limits import WatchlistLimit, limits_of
+from stockmaniac.plugins.watchlist.limits import WatchlistLimit, convert_entries, limits_of
 from stockmaniac.plugins.watchlist.models import Entry, Watchlist
 from stockmaniac.updater.work import UPDATER_TABLES, TableUse
 
@@ -53,6 +54,7 @@ def _fill_demo(user: User) -> None:
 
 ALERT_KINDS.add(WatchlistLimit(), plugin="watchlist")
 TEXTS_IN_USE.add(limits_of, plugin="watchlist")
+LIMIT_CONVERTERS.add(convert_entries, plugin="watchlist")
 WANTED_LISTINGS.add(_listings, plugin="watchlist")
 UPDATER_TABLES.add(TableUse(Entry, "SELECT (watchlist_id, security_id)"), plugin="watchlist")
 UPDATER_TABLES.add(TableUse(Watchlist, "SELECT (id, owner_id)"), plugin="watchlist")

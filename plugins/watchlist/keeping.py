@@ -50,7 +50,7 @@ def merge_entries(edit: Edit, gone: Security, kept: Security) -> None:
     for entry in Entry.objects.filter(security=gone):
         for other in Entry.objects.filter(security=kept, watchlist=entry.watchlist_id):
             other.note = f"{other.note}\n{entry.note}".strip()
-            if not (other.buy_limit or other.sell_limit) and gone.currency == kept.currency:
+            if not (other.buy_limit or other.sell_limit):
                 other.buy_limit, other.sell_limit = entry.buy_limit, entry.sell_limit
                 other.written = entry.written
             other.save()

@@ -18,6 +18,7 @@ from stockmaniac.expressions.alert_kinds import (
     Rule,
     price_sentence,
 )
+from stockmaniac.expressions.converting import Conversion
 from stockmaniac.expressions.formulas import Use, limit_values, short_price
 from stockmaniac.expressions.terms import OPERATIONS
 from stockmaniac.expressions.watching import Scene, Watch
@@ -62,6 +63,12 @@ class WatchlistLimit(PriceKind):
 def limits_of(user: User) -> Iterator[tuple[str, Use]]:
     for limits in Entry.objects.filter(watchlist__owner=user).values_list(BUY.field, SELL.field):
         yield from ((text, Use.LIMIT) for text in limits)
+
+
+def convert_entries(conversion: Conversion) -> None:
+    conversion.limits(
+        Entry.objects.filter(watchlist__owner=conversion.owner), BUY.field, SELL.field
+    )
 
 
 def _entries(watch: Watch) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Form fields for expressions and limits."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
@@ -21,6 +22,7 @@ from stockmaniac.expressions.formulas import (
     in_words,
     limit_values,
     usable,
+    without_numbers,
 )
 from stockmaniac.expressions.grammar import ExpressionError
 from stockmaniac.expressions.vocabulary import Unit
@@ -48,8 +50,35 @@ def as_typed(text: str, use: Use, written: date, scene: Scene | None) -> str:
     return display.number_format().editable(Decimal(text)) if PLAIN_NUMBER.fullmatch(text) else text
 
 
+class _DiscreetText(forms.BoundField):
+    """Under the privacy switch, a stored text that may tell amounts shows dots for its numbers.
+
+    Sent back as it was shown, it is the stored text.
+    """
+
+    field: "ExpressionField"
+
+    @property
+    def data(self) -> Any:
+        return self.initial if self._is_left_hidden() else super().data
+
+    def value(self) -> Any:
+        is_stored = not self.form.is_bound or self._is_left_hidden()
+        if is_stored and self.initial and display.hides_amounts():
+            stored = usable(self.initial, self.field.watch.definitions, self.field.use)
+            is_number = self.field.use is Use.LIMIT and not re.search("[A-Za-z]", self.initial)
+            if not is_number and (stored is None or stored.tells_amounts):
+                return without_numbers(self.initial)
+        return super().value()
+
+    def _is_left_hidden(self) -> bool:
+        return bool(self.initial) and super().data == without_numbers(self.initial)
+
+
 class ExpressionField(forms.CharField):
     """Gives the text. As a limit it also takes a bare number in the user's format."""
+
+    bound_field_class = _DiscreetText
 
     def __init__(self, watch: Watch, use: Use = Use.ANY, **kwargs: Any) -> None:
         plainly = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
@@ -64,6 +93,10 @@ class ExpressionField(forms.CharField):
         text: str = super().clean(value)
         if not text:
             return text
+        if display.HIDDEN in text:
+            raise ValidationError(
+                _("Type the numbers in place of the dots, or show amounts first.")
+            )
         if self.use is Use.LIMIT:
             with suppress(ValueError):
                 text = plain(display.number_format().parse(text))

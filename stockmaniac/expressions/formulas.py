@@ -57,25 +57,41 @@ class Formula:
         return self.values(scene).item()
 
     def in_words(self, value: float) -> str:
-        return in_words(value, self.term.unit, is_private=self.term.size != 0)
+        return in_words(value, self.term.unit, is_private=self.term.size != 0 or self._is_bare)
+
+    @property
+    def tells_amounts(self) -> bool:
+        """Whether a number in its text may be an amount or a quantity."""
+        units = {name.unit for name in self.names.values()}
+        return self._is_bare or not units.isdisjoint({Unit.AMOUNT, Unit.QUANTITY})
+
+    @property
+    def _is_bare(self) -> bool:
+        """A name for a mere number may stand for anything."""
+        return self.term.constant is not None and self.term.unit is Unit.NUMBER
 
     def restated(self, scene: Scene, written: date) -> str:
         """The text as it would be written after the splits since that day."""
+        return self.scaled(lambda like: terms.split_factor(like, scene, written))
+
+    def scaled(self, factor_of: Callable[[terms.Term], float]) -> str:
+        """The text, with each number that stands for a price or a quantity multiplied."""
         text = self.text
         for start, end, value, like in sorted(self.levels, key=lambda level: -level.start):
-            if (factor := terms.split_factor(like, scene, written)) != 1:
+            if (factor := factor_of(like)) != 1:
                 text = f"{text[:start]}{plain(Decimal(f'{value * factor:.10g}'))}{text[end:]}"
         return text
 
     def shown(self, scene: Scene | None = None, written: date | None = None) -> str:
         """The text for the screen, where `value > 50000` would give an amount away."""
         text = self.restated(scene, written) if scene and written else self.text
-        if PLAIN_NUMBER.fullmatch(text):
-            return display.price(Decimal(text))
-        has_amounts = any(n.unit in {Unit.AMOUNT, Unit.QUANTITY} for n in self.names.values())
-        if has_amounts and display.hides_amounts():
-            return _NUMBERS_IN_TEXT.sub(display.HIDDEN, text)
-        return text
+        if self.tells_amounts and display.hides_amounts():
+            return without_numbers(text)
+        return display.price(Decimal(text)) if PLAIN_NUMBER.fullmatch(text) else text
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBERS_IN_TEXT.sub(display.HIDDEN, text)
 
 
 @lru_cache(maxsize=20_000)

@@ -52,9 +52,9 @@ def delete_expression(expression: NamedExpression) -> None:
 
 
 def _change(user: User, change: Callable[[], object]) -> None:
-    before = _definitions(user)
+    before = definitions_of(user)
     change()
-    after = _definitions(user)
+    after = definitions_of(user)
     for text, use in _texts(user, after):
         if (worked := usable(text, before, use)) and not usable(text, after, use):
             message = _("“%s” uses this expression, and would stop working. Change that first.")
@@ -64,7 +64,7 @@ def _change(user: User, change: Callable[[], object]) -> None:
     check_alerts(user)
 
 
-def _definitions(user: User) -> Definitions:
+def definitions_of(user: User) -> Definitions:
     return frozenset(NamedExpression.objects.filter(owner=user).values_list("name", "text"))
 
 

@@ -1,5 +1,6 @@
 """When a condition on prices would have become true: at past closes, and in the intraday log."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from math import isnan
@@ -63,11 +64,12 @@ def _at_ticks(scene: Scene, truths: Truths, most: int) -> Iterator[_Sample]:
     watch, security = scene.watch, scene.security
     logged = Tick.objects.filter(listing=security.listing_id or 0, day__lte=scene.day)
     rows = logged.order_by("-time").values_list("day", "time", "price", "listing__currency")[:most]
+    by_day = defaultdict(list)
     for day, time, quote, currency in reversed(list(rows)):
-        rate = watch.ledger.terms.rates.on(day, currency, security.currency).value
-        price = quote * float(rate) / float(watch.split_since(security.pk, day))
+        by_day[day].append(price := watch.in_todays_shares(security, day, quote, currency))
         before = scene.prices[: scene.prices.last_index(day.toordinal()) + 1]
         then = _until(scene, before.with_point(day.toordinal(), price))
+        then.quotes_so_far = by_day[day]
         yield _Sample(day.toordinal(), truths(then, 1).item(), price, time)
 
 

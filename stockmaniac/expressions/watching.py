@@ -1,7 +1,7 @@
 """What expressions and alerts look at: one user's book on one day, and one security in it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
@@ -104,6 +104,11 @@ class Watch:
             return 1 / ratio_between(splits, self.day, day)
         return ratio_between(splits, day, self.day)
 
+    def in_todays_shares(self, security: Security, day: date, quote: float, currency: str) -> float:
+        """A source's quote of that day, after any split and in the security's currency."""
+        rate = self.ledger.terms.rates.on(day, currency, security.currency).value
+        return quote * float(rate) / float(self.split_since(security.pk, day))
+
     def counting_day(self, security: int) -> date:
         """The day whose shares a limit that is typed now is meant in.
 
@@ -126,6 +131,8 @@ class Scene:
     prices: Series
     """For shares as they are counted on the watch's day."""
     day: date
+    quotes_so_far: Sequence[float] = ()
+    """In a replay of the intraday log, those of its day up to its moment."""
     pending: set[str] = field(default_factory=set)
     """The names that are being worked out, so that a stop that names itself comes to an end."""
 

@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Field, ManyToOneRel, Model, QuerySet
 
+from stockmaniac.ledger.currency_changes import announce_conversion
 from stockmaniac.ledger.models import Change, Changeset, OwnPrices, Security
 from stockmaniac.ledger.states import State, state_of, values_in
 from stockmaniac.ledger.writing import Edit
@@ -85,9 +86,18 @@ def undo_moves(edit: Edit, changeset: Changeset) -> None:
     """Undo the changeset's moves between securities that are both in the book."""
     moves = changeset.changes.filter(table=ATTACHMENTS).order_by("-pk")
     for before, after in ((each.before or {}, each.after or {}) for each in moves):
-        ends = after["security_id"], before["security_id"]
-        if edit.scope.securities().filter(pk__in=ends).count() == len(ends):
-            Move(edit, *ends).reverse(before, after)
+        found = edit.scope.securities().in_bulk([after["security_id"], before["security_id"]])
+        source, target = found.get(after["security_id"]), found.get(before["security_id"])
+        if source and target:
+            # The security that goes has nothing but what moves, so that is converted there.
+            is_merging = changeset.changes.filter(
+                table="security", row=source.pk, before__isnull=True
+            ).exists()
+            if is_merging:
+                announce_conversion(source, source.currency, target.currency)
+            Move(edit, source.pk, target.pk).reverse(before, after)
+            if not is_merging:
+                announce_conversion(target, source.currency, target.currency)
 
 
 def _columns() -> dict[str, "Field[Any, Any]"]:

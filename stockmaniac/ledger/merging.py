@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
-from stockmaniac.ledger import loading
 from stockmaniac.ledger.attachments import Move
+from stockmaniac.ledger.currency_changes import announce_conversion, converted_prices
 from stockmaniac.ledger.models import FormerSecurity, OwnPrices, Security, Transaction
 from stockmaniac.ledger.relisting import keep_from_listing
 from stockmaniac.ledger.revising import Revision
@@ -34,6 +34,7 @@ def merge_securities(edit: Edit, gone: Security, kept: Security) -> None:
             _("A spin-off or merger leads from one to the other. Delete it first.")
         )
     edit.description = _("Merged %(gone)s into %(kept)s") % {"gone": gone, "kept": kept}
+    announce_conversion(gone, gone.currency, kept.currency)
     for prepare in MERGING:
         prepare(edit, gone, kept)
     keep_from_listing(edit, gone, kept.listing or gone.listing)
@@ -63,11 +64,7 @@ def prices_for_successor(kept: Security, prices: Series, currency: str) -> Serie
     """A merged security's prices in the remaining one's currency, on the days that this lacks."""
     for row in OwnPrices.objects.filter(security=kept):
         prices = prices[~row.series.has(prices.days)]
-    converted = loading.load_rates(kept.owner_id).convert(prices, currency, kept.currency)
-    if len(converted) < len(prices):
-        message = _("Some prices in %(old)s have no exchange rate to %(new)s on their day.")
-        raise ValidationError(message % {"old": currency, "new": kept.currency})
-    return converted
+    return converted_prices(kept.owner_id, prices, currency, kept.currency)
 
 
 def _moved(booking: Transaction, gone: Security, kept: Security) -> Transaction:

@@ -22,6 +22,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import NO_POINTS, Series
 from stockmaniac.ledger import rules
+from stockmaniac.ledger.currency_changes import announce_new_currencies
 from stockmaniac.ledger.inserting import insert_all, new_row, update_all
 from stockmaniac.ledger.models import (
     Book,
@@ -75,6 +76,7 @@ def editing(
         yield edit
         # What follows from a guest's entry is the book's own doing, and not bound by their scope.
         edit.scope = Scope.of(scope.owner)
+        announce_new_currencies(edit.changes)
         judge_restating(edit, edit.touched_securities.copy())
         if edit.changes:
             edit.changeset = Changeset.objects.create(
