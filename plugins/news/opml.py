@@ -19,13 +19,12 @@ from stockmaniac.plugins.news.addresses import feed_address
 from stockmaniac.plugins.news.models import LONGEST_NAME, Subscription
 from stockmaniac.plugins.news.parsing import decoded
 from stockmaniac.plugins.news.subscribing import Offer, subscribe_later
-from stockmaniac.plugins.news.text import one_line
+from stockmaniac.plugins.news.text import one_line, with_escaped_ampersands
 
 LARGEST_OPML = 5_000_000
 MOST_FEEDS = 2000
 
 _ROOT = re.compile(r"(?>\s+|<!--.*?-->|<[?!][^>]*>)*+<opml\b", re.IGNORECASE | re.DOTALL)
-_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")  # in an address, HTML would read "&region" as "®ion"
 
 
 class FeedList(NamedTuple):
@@ -45,7 +44,7 @@ def read_opml(file: File) -> FeedList | None:
         raise UnreadableFileError(file.name, _("This OPML file is cut off."))
     offers, problems = {}, []
     # Read as HTML, since many exports are not well-formed. That knows no entity declarations.
-    markup = _BARE_AMPERSAND.sub("&amp;", text[text.lower().index("<opml") :])
+    markup = with_escaped_ampersands(text[text.lower().index("<opml") :])
     first_line = text.count("\n") - markup.count("\n")
     outlines = BeautifulSoup(markup, "html.parser", parse_only=SoupStrainer("outline"))
     for outline in outlines.select("outline[xmlurl]"):

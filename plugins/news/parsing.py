@@ -1,6 +1,5 @@
 """From the bytes of an RSS or Atom feed to its articles. Nothing here fetches or stores."""
 
-import html
 import io
 import re
 from collections import Counter, defaultdict
@@ -17,7 +16,7 @@ from django.utils.translation import gettext as _
 from stockmaniac.plugins.news.addresses import web_link
 from stockmaniac.plugins.news.dates import read_date
 from stockmaniac.plugins.news.models import LONGEST_NAME, Method
-from stockmaniac.plugins.news.text import one_line, plain_text, safe_html
+from stockmaniac.plugins.news.text import one_line, plain_text, safe_html, with_escaped_ampersands
 from stockmaniac.updater.work import FetchError
 
 MOST_ARTICLES = 1000
@@ -29,6 +28,7 @@ LONGEST_TTL = timedelta(days=1)
 _UPDATE_PERIOD_HOURS = {"hourly": 1, "daily": 24, "weekly": 168, "monthly": 720, "yearly": 8760}
 _FIELD_TYPES = {"title_detail": dict, "summary_detail": dict, "content": list}
 _END_OF_ITEM = re.compile(r"</(?:item|entry)>")
+_CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))", re.DOTALL)
 _FIRST_ELEMENT = re.compile(r"<\w|$")
 
 
@@ -121,8 +121,8 @@ def _parse(text: str) -> Any:
         raise NotAFeedError(_("This feed declares XML entities, which are not supported."))
     try:
         parsed = feedparser.parse(
-            # Bytes alone would be tried as a file's name. No entity may hide further down.
-            io.BytesIO(text.replace("<!ENTITY", "&lt;!ENTITY").encode(errors="replace")),
+            # Bytes alone would be tried as a file's name.
+            io.BytesIO(_mended(text).encode(errors="replace")),
             response_headers={"content-type": "application/xml; charset=utf-8"},
             sanitize_html=False,
             resolve_relative_uris=False,
@@ -134,6 +134,13 @@ def _parse(text: str) -> Any:
     if parsed.bozo and not parsed.entries:
         raise NotAFeedError(_("This feed is too damaged to be read."))
     return parsed
+
+
+def _mended(text: str) -> str:
+    """With no entity declared further down, and no bare ampersand outside CDATA."""
+    parts = _CDATA.split(text.replace("<!ENTITY", "&lt;!ENTITY"))
+    parts[::2] = map(with_escaped_ampersands, parts[::2])
+    return "".join(parts)
 
 
 def _article(entry: Mapping[str, Any], guid: str, url: str) -> Article:
@@ -169,8 +176,9 @@ def _summary(entry: Mapping[str, Any], base_url: str) -> str:
 def _markup(detail: Mapping[str, Any] | None) -> str:
     if not detail:
         return ""
-    value = str(detail.get("value", ""))[:LONGEST_SUMMARY]
-    return value if "html" in detail.get("type", "") else html.escape(value)
+    # Plain text keeps its entities too: publishers escape twice far more often than they mean one.
+    value = with_escaped_ampersands(str(detail.get("value", ""))[:LONGEST_SUMMARY])
+    return value if "html" in detail.get("type", "") else value.replace("<", "&lt;")
 
 
 def _ttl(feed: Mapping[str, str]) -> timedelta | None:

@@ -14,6 +14,7 @@ _TABLES = {"table", "tbody", "td", "th", "thead", "tr"}
 
 _BREAK = re.compile(rf"</?(?:{'|'.join(_BLOCKS | _TABLES)}|h[1-6])\b", re.IGNORECASE)
 _HEADING = re.compile(r"(</?)h[1-6]\b", re.IGNORECASE)
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _ACCENT = re.compile(r"[\u0300-\u036f\xad]")  # and the soft hyphen
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
@@ -26,6 +27,11 @@ _TAG_REMOVER = nh3.Cleaner(tags=set())
 
 def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_UNSTORABLE.sub("", text).split()))
+
+
+def with_escaped_ampersands(markup: str) -> str:
+    """Parsers would read "P&G" as an entity, and "&region" in an address as "®ion"."""
+    return _BARE_AMPERSAND.sub("&amp;", markup)
 
 
 def plain_text(markup: str) -> str:

@@ -165,3 +165,28 @@ def test_dates(written, utc):
 )
 def test_the_pause_that_a_feed_asks_for(head, minutes):
     assert parse_feed(rss("A", head=head), URL).ttl == (timedelta(minutes=minutes) or None)
+
+
+@pytest.mark.parametrize(
+    ("sent", "title"),
+    [
+        ("AT&amp;T & P&G", "AT&T & P&G"),
+        ("M&A: S&amp;P &#038; Moody&#8217;s &euro; &lt; 5", "M&A: S&P & Moody’s € < 5"),
+        ("R&D; Q&amp;A", "R&D; Q&A"),
+        ("<![CDATA[AT&amp;T & P&G]]>", "AT&T & P&G"),
+    ],
+)
+@pytest.mark.parametrize(
+    "feed",
+    [
+        """<rss version="2.0"><channel><title>{0}</title><item><title>{0}</title>
+        <link>/a?b=1&amp;c=2&region=3</link></item></channel></rss>""",
+        """<feed xmlns="http://www.w3.org/2005/Atom"><title>{0}</title><entry><title>{0}</title>
+        <link href="/a?b=1&amp;c=2&region=3"/></entry></feed>""",
+    ],
+)
+def test_bare_and_escaped_ampersands_may_be_mixed(feed, sent, title):
+    channel = parse_feed(feed.format(sent), URL)
+    (article,) = channel.articles
+    assert (channel.title, article.title) == (title, title)
+    assert article.link == "https://paper.example/a?b=1&c=2&region=3"
