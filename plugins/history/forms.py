@@ -8,11 +8,13 @@ from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Changeset, Portfolio
 from stockmaniac.notation.fields import DayField
 
-_LOOKUPS = {"portfolio": "portfolios", "since": "at__date__gte", "until": "at__date__lte"}
+_LOOKUPS = {"since": "at__date__gte", "until": "at__date__lte"}
 
 
 class FilterForm(forms.Form):
-    portfolio = forms.ChoiceField(label=_("Portfolio"), required=False)
+    portfolio = forms.MultipleChoiceField(
+        label=_("Portfolios"), required=False, widget=forms.CheckboxSelectMultiple
+    )
     by = forms.ChoiceField(
         label=_("Made by"),
         required=False,
@@ -25,17 +27,16 @@ class FilterForm(forms.Form):
         super().__init__(data, label_suffix="")
         self.owner = owner
         self.fields["portfolio"].choices = [  # type: ignore[attr-defined]
-            ("", _("All")),
-            *(
-                (each.pk, _("%s (deleted)") % each if each.deleted else each.name)
-                for each in Portfolio.objects.filter(owner=owner)
-            ),
+            (each.pk, _("%s (deleted)") % each if each.deleted else each.name)
+            for each in Portfolio.objects.filter(owner=owner)
         ]
 
     def changesets(self) -> QuerySet[Changeset]:
         """The newest first. A field that is wrong filters nothing."""
         self.is_valid()
         found = Changeset.objects.filter(owner=self.owner).order_by("-pk")
+        if chosen := self.cleaned_data.get("portfolio"):
+            found = found.filter(pk__in=found.filter(portfolios__in=chosen).values("pk"))
         for name, lookup in _LOOKUPS.items():
             if value := self.cleaned_data.get(name):
                 found = found.filter(**{lookup: value})

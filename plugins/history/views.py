@@ -12,6 +12,7 @@ from stockmaniac.ledger.models import Changeset
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.undoing import undo
 from stockmaniac.ledger.writing import AlreadyBookedError
+from stockmaniac.plugins.history.chart import activity_chart
 from stockmaniac.plugins.history.events import Event, events
 from stockmaniac.plugins.history.forms import FilterForm
 from stockmaniac.plugins.history.wording import Wording
@@ -24,6 +25,7 @@ def list_changesets(request: Request) -> HttpResponse:
         return _download(events(request.user, changesets, spelled_out=False))
     page = Paginator(changesets, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
     context = {"filter": form, "page": page, "events": events(request.user, page)}
+    context["chart"] = activity_chart(changesets)
     return render(request, "history/index.html", context)
 
 

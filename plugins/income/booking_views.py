@@ -16,6 +16,7 @@ from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.rules import FIRST_DAY
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.pages.forms import ButtonForm
+from stockmaniac.plugins.income import downloads
 from stockmaniac.plugins.income.dividends import Dividends
 from stockmaniac.plugins.income.forms import PlanForm, ReinvestmentForm
 from stockmaniac.plugins.income.plans import due_purchases, plans_of
@@ -28,7 +29,10 @@ def proposals(request: Request) -> HttpResponse:
         done = _("Skipped.") if "skip" in request.POST else _("Booked.")
         ButtonForm(request, focus.book.scope, _settling(focus)).press(done)
         return redirect(request.get_full_path())
-    page = page_of(request, _proposed(focus, focus.ledger))
+    proposed = _proposed(focus, focus.ledger)
+    if "download" in request.GET:
+        return downloads.proposals_csv(proposed)
+    page = page_of(request, proposed)
     return focus.render("income/proposals.html", page=page, shown_when_empty=True)
 
 
@@ -67,6 +71,8 @@ def plans(request: Request, pk: int | None = None) -> HttpResponse:
         (each, next((day for day in each.days() if day > today), None))
         for each in plans_of(focus.ledger).select_related("portfolio", "security")
     ]
+    if "download" in request.GET:
+        return downloads.plans_csv(rows)
     return focus.render("income/plans.html", form=form, rows=rows, shown_when_empty=True)
 
 

@@ -6,12 +6,12 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.income import Income
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.downloads import Cell, cents, csv_download
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.months import month_label
 from stockmaniac.analysis.paging import page_of
 from stockmaniac.notation import display
 from stockmaniac.pages.charts import Bars, bars_json
+from stockmaniac.plugins.income import downloads
 from stockmaniac.plugins.income.forecast import Forecast
 from stockmaniac.plugins.income.received import Received
 
@@ -22,7 +22,7 @@ def received(request: Request) -> HttpResponse:
     focus = Focus.of(request)
     income = Received(focus.ledger, focus.first, focus.last)
     if table := request.GET.get("download"):
-        return _download(income, table)
+        return downloads.received_csv(income, table)
     is_net = request.GET.get("amounts") == "net"
     return focus.render(
         "income/received.html",
@@ -39,19 +39,7 @@ def forecast(request: Request) -> HttpResponse:
     focus = Focus.of(request)
     coming = Forecast(focus.ledger, request.user.today)
     if "download" in request.GET:
-        certainty = _("Estimated"), _("Declared")
-        return csv_download(
-            "income-forecast",
-            [_("Date"), _("Symbol"), _("Name"), _("Status"), _("Currency"), _("Gross"), _("Net")],
-            [
-                (
-                    *(each.day, each.security.symbol, each.security.name),
-                    *(certainty[each.is_declared], focus.ledger.currency),
-                    *(cents(each.gross), cents(each.net)),
-                )
-                for each in coming.all.items
-            ],
-        )
+        return downloads.forecast_csv(coming)
     months = {month_label(month): payments for month, payments in coming.by_month.items()}
     stack = [
         Bars(_("Declared"), [each.declared for each in months.values()]),
@@ -79,32 +67,3 @@ def _years(income: Received, *, is_net: bool) -> Iterator[tuple[int, list[str], 
         months = (income.by_month.get(date(year, month, 1)) or Income() for month in range(1, 13))
         amounts = (each.net if is_net else each.gross for each in months)
         yield year, [display.money(amount) if amount else "" for amount in amounts], total
-
-
-def _download(income: Received, table: str) -> HttpResponse:
-    def figures(each: Income) -> list[Cell]:
-        amounts = each.dividends, each.interest, each.gross, each.tax, each.fees, each.net
-        return [income.ledger.currency, *map(cents, amounts), each.unknown]
-
-    header = [
-        *(_("Currency"), _("Dividends"), _("Interest"), _("Gross"), _("Tax"), _("Fees")),
-        *(_("Net"), _("Payments without a rate")),
-    ]
-    if table != "positions":
-        rows = [
-            (month.year, month.month, *figures(each)) for month, each in income.by_month.items()
-        ]
-        return csv_download("income-by-month", [_("Year"), _("Month"), *header], rows)
-    return csv_download(
-        "income-by-position",
-        [_("Portfolio"), _("Symbol"), _("Name"), *header, _("Yield on cost")],
-        [
-            (
-                portfolio.name,
-                *((security.symbol, security.name) if security else ("", _("Cash"))),
-                *figures(each),
-                float(yield_on_cost),
-            )
-            for portfolio, security, each, yield_on_cost in income.by_position
-        ],
-    )

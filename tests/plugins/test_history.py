@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -220,3 +222,13 @@ def test_the_list_reads_no_change_of_a_large_import(app, book):
         page = app.get("/history/")
     assert "30 transactions, 1 portfolio, 1 security" in page
     assert not [query for query in queries if '"ledger_change"' in query["sql"]]
+
+
+def test_the_chart_counts_the_chosen_portfolios_entries_by_month(app, book):
+    for month, portfolio in ((1, "Main"), (3, "Main"), (3, "Side"), (4, "Other")):
+        book.enter(f"2024-0{month}-04 deposit amount=1 portfolio={portfolio}")
+        book.user.changesets.filter(pk=newest(book)).update(at=f"2024-0{month}-15T12:00Z")
+    chosen = "&".join(f"portfolio={book.portfolio(name).pk}" for name in ("Main", "Side"))
+    chart = json.loads(app.get(f"/history/?{chosen}").html.select_one(".chart")["data-chart"])
+    assert chart["labels"] == ["Jan 2024", "Feb 2024", "Mar 2024"]
+    assert chart["lines"][0]["values"] == [1, 0, 2]

@@ -109,6 +109,20 @@ def test_a_dividend_is_proposed_for_the_shares_held_before_its_ex_date(app, book
     ]
 
 
+def test_proposals_and_plans_are_downloaded(app, book, report):
+    book.enter(BUY)
+    report({MARCH: 0.5})
+    assert app.get(PROPOSALS).click("Download CSV").text.splitlines()[1:] == [
+        '"2024-03-04","Dividend","Main","X","X","100","0.5","EUR","50.00","",""'
+    ]
+    security = str(book.security("X").pk)
+    terms = {"amount": "25", "first": MARCH, "last": JUNE}
+    page = send(app.get("/income/plans/"), "plan", security=security, **terms).follow()
+    assert page.click("Download CSV").text.splitlines()[1:] == [
+        '"Main","X","X","Every month","EUR","25.00","","2024-03-04","","2024-06-03"'
+    ]
+
+
 def test_a_dividend_in_pence_is_proposed_in_pounds(app, book, report):
     book.enter(f"{BUY} currency=GBP")
     report({MARCH: 12.5}, "GBp")
