@@ -1,35 +1,16 @@
 """From a request's token to its caller. A browser's login counts for nothing here."""
 
 import base64
-import math
-import threading
-import time
 from contextlib import suppress
-from datetime import timedelta
 from urllib.parse import unquote_plus
 
-from cachetools import TTLCache
 from django.http import HttpRequest
-from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
 from stockmaniac.api.callers import Caller, Permission
-from stockmaniac.plugins.api.errors import ApiError
-from stockmaniac.plugins.api.models import Grant, Token, digest_of
-from stockmaniac.registry.setting_types import Count
-
-REQUESTS_A_MINUTE = Count(
-    "api.requests_a_minute",
-    _("Requests a minute"),
-    600,
-    _("For each token or connected app, in each process."),
-    least=1,
-)
-_MINUTE = timedelta(minutes=1)
-
-# In memory, since a count in the database would make every read wait for the write lock.
-_minutes: TTLCache[object, list[float]] = TTLCache(100_000, _MINUTE.total_seconds())
-_counting = threading.Lock()
+from stockmaniac.api.errors import ApiError
+from stockmaniac.plugins.api.models import Token, digest_of
+from stockmaniac.plugins.api.rate_limit import count_request
 
 
 def bearer_token(request: HttpRequest) -> str:
@@ -50,15 +31,15 @@ def basic_credentials(request: HttpRequest) -> tuple[str, str]:
 def admit(secret: str) -> Caller:
     """Raise ApiError or PermissionDenied unless the token may make a request now."""
     if not secret:
-        raise _unauthenticated(str(_("Send a token in the header “Authorization: Bearer TOKEN”.")))
+        raise _unauthenticated(_("Send a token in the header “Authorization: Bearer TOKEN”."))
     tokens = Token.objects.select_related("grant__user")
     token = tokens.filter(digest=digest_of(secret), kind=Token.Kind.ACCESS).first()
     if token is None or not token.grant.user.is_active:
-        raise _unauthenticated(str(_("This token is not known, or has been revoked.")), sent=True)
+        raise _unauthenticated(_("This token is not known, or has been revoked."), sent=True)
     if token.has_expired:
-        raise _unauthenticated(str(_("This token has expired.")), sent=True)
+        raise _unauthenticated(_("This token has expired."), sent=True)
     grant = token.grant
-    _count(grant)
+    count_request(grant)
     caller = Caller(
         grant.user,
         frozenset(map(Permission, token.permissions)),
@@ -67,24 +48,7 @@ def admit(secret: str) -> Caller:
         grant.name,
     )
     caller.demand("api")
-    now = timezone.now()
-    if grant.last_used is None or now - grant.last_used > _MINUTE:
-        Grant.objects.filter(pk=grant.pk).update(last_used=now)
     return caller
-
-
-def _count(grant: Grant) -> None:
-    most, now = grant.user.preferences[REQUESTS_A_MINUTE], time.monotonic()
-    with _counting:
-        times = _minutes.setdefault((grant.pk, grant.created), [])
-        if len(times) < most:
-            times.append(now)
-            return
-    seconds = max(math.ceil(times[0] + _minutes.ttl - now), 1)
-    text = _("This token may make %(most)d requests a minute. Try again in %(seconds)d s.")
-    raise ApiError(
-        429, text % {"most": most, "seconds": seconds}, headers={"Retry-After": str(seconds)}
-    )
 
 
 def _unauthenticated(message: str, *, sent: bool = False) -> ApiError:

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from stockmaniac.accounts.middleware import writing_for
 from stockmaniac.api.callers import ApiRequest
+from stockmaniac.api.errors import REFUSALS, explained
 from stockmaniac.plugins.api.admitting import admit, basic_credentials, bearer_token
-from stockmaniac.plugins.api.errors import REFUSALS, explained
 
 
 @csrf_exempt

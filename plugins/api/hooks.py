@@ -9,9 +9,9 @@ from stockmaniac.accounts.models import User
 from stockmaniac.api.callers import Permission
 from stockmaniac.api.routes import API_ROUTES, ROOT_PATHS, RoutesIn
 from stockmaniac.pages.demo import DEMO_DATA
-from stockmaniac.plugins.api.admitting import REQUESTS_A_MINUTE
 from stockmaniac.plugins.api.gates import xml_rpc
 from stockmaniac.plugins.api.models import App, Grant, Token, new_secret
+from stockmaniac.plugins.api.rate_limit import REQUESTS_A_MINUTE
 from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
 
 

@@ -52,7 +52,8 @@ class Grant(models.Model):
     permissions = models.JSONField()
     portfolio_ids = models.JSONField(null=True)  # null for all
     created = models.DateTimeField(default=timezone.now)
-    last_used = models.DateTimeField(null=True)
+    last_used = models.DateTimeField(null=True)  # the start of the last minute with requests
+    requests = models.PositiveIntegerField(default=0)  # those of that minute that are handed out
 
     def __str__(self) -> str:
         return self.name

@@ -3,6 +3,7 @@
 import logging
 from datetime import date, timedelta
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 from xmlrpc.client import Error as XmlRpcError
 
@@ -17,10 +18,11 @@ from stockmaniac.accounting.money import exact
 from stockmaniac.accounts.models import User
 from stockmaniac.api import updates
 from stockmaniac.api.callers import ApiRequest, Permission
+from stockmaniac.api.errors import REFUSALS, ApiError, explained
 from stockmaniac.market.forms import SymbolForm
 from stockmaniac.market.sources import source_named
 from stockmaniac.notation.numbers import plain
-from stockmaniac.plugins.api.errors import REFUSALS, ApiError, explained
+from stockmaniac.safekeeping.failures import cause_of
 from stockmaniac.updater.status import count_wish
 
 _LOOKED_BACK = timedelta(days=30)
@@ -36,6 +38,8 @@ def _as_fault(error: BaseException, context: RpcRequestContext) -> None:
         raise RPCException(refusal.status, str(refusal))
     if not isinstance(error, RPCException):
         logger.error("An XML-RPC call failed", exc_info=error)
+        if cause := cause_of(error):
+            raise RPCException(HTTPStatus.SERVICE_UNAVAILABLE.value, cause)
         raise RPCInternalError(_("The server's log has the cause."))
 
 

@@ -1,14 +1,20 @@
 """The one shape of an error, and which exception becomes which."""
 
+import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import dropwhile
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied, ValidationError
-from django.http import Http404, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
+from stockmaniac.accounts.middleware import TOKEN_VIEWS
 from stockmaniac.ledger.writing import StaleError
+from stockmaniac.pages import errors as error_pages
+from stockmaniac.safekeeping.failures import cause_of
 from stockmaniac.updater.work import FetchError
 
 CODES = {
@@ -75,6 +81,23 @@ def explained(error: BaseException) -> ApiError:
     if isinstance(error, PermissionDenied):
         return ApiError(403, str(error))
     return ApiError(503, str(error))
+
+
+def failure(error: BaseException | None) -> ApiError:
+    """For anything else. The fault is the server's, or its disk's or database's."""
+    if cause := cause_of(error):
+        return ApiError(503, cause, headers={"Retry-After": "10"})
+    return ApiError(
+        500, _("A change is saved whole or not at all. The server's log has the cause.")
+    )
+
+
+def fatal_error(request: HttpRequest) -> HttpResponse:
+    """A program gets the API's error, also where the request never reached its view."""
+    with suppress(Resolver404):
+        if resolve(request.path_info).view_name in {*TOKEN_VIEWS, "api:schema"}:
+            return failure(sys.exception()).response()
+    return error_pages.fatal_error(request)
 
 
 def causes_by_field(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from stockmaniac.api.errors import fatal_error
 from stockmaniac.api.routes import ROOT_PATHS
 from stockmaniac.pages import errors, main, searching
 from stockmaniac.registry.catalog import catalog
@@ -17,4 +18,4 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler403 = errors.forbidden
 handler404 = errors.not_found
-handler500 = errors.fatal_error
+handler500 = fatal_error

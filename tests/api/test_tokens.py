@@ -1,12 +1,14 @@
+import sqlite3
 from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from stockmaniac.accounts.administration import COMMAND_LINE
-from stockmaniac.plugins.api.admitting import REQUESTS_A_MINUTE
 from stockmaniac.plugins.api.models import Grant, Token
+from stockmaniac.plugins.api.rate_limit import REQUESTS_A_MINUTE
 from stockmaniac.registry.preferences import Preferences
 from tests.access.steps import add_second_factor, confirmed
 from tests.support.api import Api, token_for
@@ -85,6 +87,36 @@ def test_each_token_has_its_own_rate_limit(api, owner):
     assert [each.status_code for each in answers] == [200, 200, 429]
     assert 0 < int(answers[2]["Retry-After"]) <= 60
     Api(token_for(owner)).get("portfolios")
+
+
+def test_the_limit_holds_for_all_processes_together_and_for_one_minute(
+    api, time_machine, monkeypatch
+):
+    time_machine.move_to(timezone.now(), tick=False)
+    Preferences()[REQUESTS_A_MINUTE] = 40
+    statuses = []
+    for _process in range(3):
+        monkeypatch.setattr("stockmaniac.plugins.api.rate_limit._left", {})
+        statuses += [api.send("GET", "portfolios").status_code for _ in range(16)]
+    assert statuses == [200] * 40 + [429] * 8
+    time_machine.shift(60)
+    api.get("portfolios")
+
+
+@pytest.mark.parametrize("path", ["/api/v1/holdings", "/api/oauth/token", "/RPC2"])
+@pytest.mark.parametrize("failing", ["", "api_"])
+def test_a_failing_database_is_told_in_the_shape_of_any_error(api, tmp_path, path, failing):
+    def fail(execute, sql, *more):
+        if failing in sql and "SAVEPOINT" not in sql:
+            sqlite3.connect(tmp_path / "gone" / "database")
+        return execute(sql, *more)
+
+    api.client.raise_request_exception = False
+    form = {"grant_type": "refresh_token", "refresh_token": "x", "client_id": "0" * 32}
+    with connection.execute_wrapper(fail):
+        response = api.client.post(path, form)
+    assert (response.status_code, response["Retry-After"]) == (503, "10")
+    assert response.json()["error"]["code"] == "unavailable"
 
 
 def test_the_reference_lists_the_routes_that_the_user_may_use(app, owner):

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from stockmaniac.api.errors import ApiError
 from stockmaniac.importing.files import File, unpacked
 from stockmaniac.importing.problems import UnreadableFileError
-from stockmaniac.plugins.api.errors import ApiError
 
 LARGEST_BATCH = 50_000_000
 MOST_OBJECTS = 100_000

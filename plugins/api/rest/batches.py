@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from ninja import Path
 
 from stockmaniac.api.callers import ApiRequest, Caller, Permission
+from stockmaniac.api.errors import ApiError, causes_by_field
 from stockmaniac.api.routes import Routes
 from stockmaniac.api.shapes import Shape
 from stockmaniac.importing.booking import book_statement
@@ -20,7 +21,6 @@ from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.outcome import Line, Outcome, Status, row_key
 from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
 from stockmaniac.importing.statement import Statement
-from stockmaniac.plugins.api.errors import ApiError, causes_by_field
 from stockmaniac.plugins.api.models import LONGEST_CORRELATION_ID, Batch, Grant
 from stockmaniac.plugins.api.rest.batch_objects import BATCH_OBJECT, BatchContent, TransactionObject
 from stockmaniac.plugins.api.rest.batch_reading import read_batch

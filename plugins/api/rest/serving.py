@@ -16,10 +16,9 @@ from ninja import errors as ninja_errors
 
 from stockmaniac import __version__
 from stockmaniac.api.callers import ApiRequest, Caller, Permission
+from stockmaniac.api.errors import CODES, REFUSALS, ApiError, causes_by_field, explained, failure
 from stockmaniac.api.routes import API_ROUTES, Route
 from stockmaniac.api.shapes import Shape
-from stockmaniac.plugins.api.errors import CODES, REFUSALS, ApiError, causes_by_field, explained
-from stockmaniac.safekeeping.failures import cause_of
 
 logger = logging.getLogger(__name__)
 
@@ -153,7 +152,4 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, ninja_errors.HttpError):
         return ApiError(400, _("The body must be JSON, of 2.5 MB at most.")).response()
     logger.error("%s %s failed", request.method, request.path, exc_info=error)
-    if cause := cause_of(error):
-        return ApiError(503, cause).response()
-    text = _("A change is saved whole or not at all. The server's log has the cause.")
-    return ApiError(500, text).response()
+    return failure(error).response()
