@@ -3,9 +3,9 @@
 The goal for the check, 2 s, is for the large book's 1,300 securities.
 """
 
-import os
 import random
-from datetime import timedelta
+
+from django.db import transaction
 
 from benchmarks.bench import USER, bench, book_options, fetch, median_ms, show
 from tests.support.installation import signed_in
@@ -25,32 +25,16 @@ CONDITIONS = (
 
 
 def fill(user):
-    """Link every security to a listing with its prices, and watch them all."""
+    from benchmarks.furnishing import link_to_listings, watch_everything
     from stockmaniac.expressions.models import NamedExpression
     from stockmaniac.expressions.naming import save_expression
     from stockmaniac.expressions.watching import Watch
-    from stockmaniac.ledger.models import Book, OwnPrices, Security
-    from stockmaniac.market.models import Listing, ListingHistory
     from stockmaniac.plugins.alerts.models import Alert
-    from stockmaniac.plugins.watchlist.models import Watchlist
 
+    link_to_listings(user)
+    watch_everything(user)
     watch, dice, alerts = Watch.of(user), random.Random(1), []
     scenes = [scene for scene in map(watch.scene, watch.securities) if len(scene.prices)]
-    watchlist = Watchlist.objects.create(owner=user, name="All")
-    for scene in scenes:
-        security, price = scene.security, scene.closes(1).item()
-        facts = {"symbol": security.symbol, "currency": security.currency, "price": price}
-        listing = Listing.objects.create(source="yahoo", price_day=watch.day, **facts)
-        closes = watch.ledger.prices(security.pk).points.with_point(
-            (watch.day - timedelta(1)).toordinal(), price
-        )
-        ListingHistory.objects.create(listing=listing, packed=closes.pack())
-        Security.objects.filter(pk=security.pk).update(listing=listing)
-        watchlist.entries.create(
-            security=security, buy_limit=f"{price * 0.9:.4f}", written=watch.day
-        )
-    OwnPrices.objects.all().delete()
-    Book.objects.update(stamp=1, prices_stamp=1)
     for number in range(ALERTS):
         scene = scenes[number % len(scenes)]
         limit = f"{scene.closes(1).item() * dice.uniform(0.7, 1):.4f}"
@@ -71,43 +55,23 @@ def fill(user):
 
 
 def time_checks(user):
-    from django.db import transaction
-
-    from stockmaniac.market.models import Listing
-    from stockmaniac.market.stored import new_stamp
+    from benchmarks.furnishing import round_of_quotes
     from stockmaniac.plugins.alerts import checking, work
     from stockmaniac.updater.queue import do_next
 
-    dice = random.Random(2)
-
-    @transaction.atomic
-    def round_of_quotes():
-        listings = list(Listing.objects.all())
-        for listing in listings:
-            listing.price, listing.quote_stamp = listing.price * dice.gauss(1, 0.015), new_stamp()
-            listing.save(update_fields=["price", "quote_stamp"])
-        work.note_quotes(listings)
-
     checking.check(user)
     (after_quotes,) = (kind for kind in work.KINDS_OF_WORK if kind.name == work.FOR_QUOTES)
-    return median_ms(lambda: do_next(after_quotes), runs=3, before=round_of_quotes)
+    return median_ms(lambda: do_next(after_quotes), 3, lambda: work.note_quotes(round_of_quotes()))
 
 
 if __name__ == "__main__":
     with bench(book_options(__doc__).parse_args()) as book:
         book.load()
-        os.environ.update(
-            book.installation.environment, DJANGO_SETTINGS_MODULE="stockmaniac.site.settings"
-        )
-        import django
-
-        django.setup()
-        from stockmaniac.accounts.models import User
+        investor = book.set_up_django()
         from stockmaniac.plugins.alerts.work import KINDS_OF_WORK
         from stockmaniac.registry.preferences import Preferences
 
-        investor = User.objects.get(username=USER)
-        records = django.db.transaction.atomic(fill)(investor)
+        records = transaction.atomic(fill)(investor)
         times = {f"{ALERTS:,} alerts after a round of quotes": time_checks(investor)}
         for kind in KINDS_OF_WORK:  # so that no check runs beside the pages
             Preferences()[kind.workers_setting] = 0

@@ -8,21 +8,23 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+import django
 from bs4 import BeautifulSoup
+from django.contrib.auth import get_user_model
 
-from tests.support.installation import ROOT, Installation, signed_in
+from tests.support.installation import ROOT, Installation
 
 TOOLS = Path(os.environ.get("STOCKMANIAC_SAMPLES", ROOT.parent / "shared")) / "tools"
 USER = "investor"
+SIZES = ("small", "usual", "large")
 
 
 def book_options(description):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("size", nargs="?", default="usual", choices=["small", "usual", "large"])
+    parser.add_argument("size", nargs="?", default="usual", choices=SIZES)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tricky", action="store_true", help="with splits, shorts and transfers")
     return parser
@@ -55,10 +57,18 @@ class Bench:
         if options.tricky:
             _tool("make-book", options.size, self._plain_book, *flags[:2])
         self.installation = Installation(folder, **installation)
-        self.installation.run("adduser", USER)
+        self.installation.run("adduser", USER, "--admin")
 
     def load(self):
         self.installation.run("import", "--user", USER, *self.book.iterdir())
+
+    def set_up_django(self):
+        """Let this process use the installation's database. Gives the account."""
+        os.environ.update(
+            self.installation.environment, DJANGO_SETTINGS_MODULE="stockmaniac.site.settings"
+        )
+        django.setup()
+        return get_user_model().objects.get(username=USER)
 
     def floor(self):
         """The least work that valuing this book needs, in milliseconds, measured now."""
@@ -93,25 +103,6 @@ def buy(session, url):
     send(session, f"{url}/order_editor/", "transaction_form", day="2025-06-02", **order)
 
 
-def time_with_edits(session, url, pages, runs=15):
-    """Each page as it is, and as the first after an edit."""
-    times = {}
-    for name, path in pages.items():
-        visit = partial(fetch, session, url + path)
-        times[name] = median_ms(visit, runs)
-        times[f"{name}, edited"] = median_ms(visit, runs // 2, before=partial(buy, session, url))
-    return times
-
-
-def run_signed_in(description, time_pages):
-    """Load a book, and show the times that `time_pages(session, url)` gives."""
-    with bench(book_options(description).parse_args()) as book:
-        book.load()
-        with book.installation.serving() as server:
-            times = time_pages(signed_in(server.url, USER), server.url)
-        show_all(times, book.floor())
-
-
 def memory(server, measure):
     """In MB, on Linux. VmHWM is the peak."""
     status = Path(f"/proc/{server.process.pid}/status").read_text()
@@ -124,7 +115,7 @@ def show_all(times, floor):
 
 
 def show(name, time, floor):
-    print(f"{name:52}{time:9.1f} ms{time / floor:8.2f} × floor")
+    print(f"{name[:70]:70}{time:9.1f} ms{time / floor:8.2f} × floor")
 
 
 def _tool(name, *arguments):

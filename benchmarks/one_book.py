@@ -1,0 +1,97 @@
+"""Time every page, form, API endpoint and command on one book, beside the floor.
+
+The floor is the least work that valuing the book needs.
+"""
+
+import statistics
+from functools import partial
+from time import perf_counter
+
+from benchmarks.bench import USER, bench, book_options, fetch, memory, milliseconds, show
+from tests.support.installation import Installation, signed_in
+from tests.support.market import StandIn
+
+# As multiples of the floor. The small book's floor is less than any web request takes.
+GOALS = {
+    "Pages": 2,
+    "Pages, first after an edit": 5,
+    "Pages, first after new quotes": 5,
+    "Main page, first after a restart": 5,
+}
+
+
+def time_commands(plain, with_stand_in):
+    backup, export = plain.data.with_name("backup"), plain.data.with_name("export.zip")
+    commands = [
+        ("adduser", "newcomer"),
+        *(
+            ("report", name, "--user", USER, "--json")
+            for name in ("holdings", "performance", "gains")
+        ),
+        ("export", "--user", USER, export),
+        ("verify",),
+        ("backup", backup),
+        ("restore", "--overwrite", backup),
+    ]
+    times = {
+        " ".join(each[: 1 + (each[0] == "report")]): milliseconds(partial(plain.run, *each))
+        for each in commands
+    }
+    return times | {"update, with no listing": milliseconds(partial(with_stand_in.run, "update"))}
+
+
+def time_restart(installation, session):
+    start = perf_counter()
+    with installation.serving() as server:
+        return milliseconds(partial(fetch, session, server.url)), (perf_counter() - start) * 1000
+
+
+def measure(book, plain, stand_in_url, runs):
+    """Gives the times by group, and the server's peak memory."""
+    commands = {"import": milliseconds(book.load)} | time_commands(plain, book.installation)
+    user = book.set_up_django()
+    from benchmarks import api, forms, furnishing, pages
+
+    position, paths = furnishing.furnish(user, stand_in_url)
+    with book.installation.serving() as server:
+        session = signed_in(server.url, USER)
+        found = pages.find(session, server.url, position, paths)
+        groups = pages.time_all(session, server.url, found, runs)
+        peak = memory(server, "VmHWM")
+        groups["Downloads"] = pages.time_downloads(session, server.url, found)
+        groups["API"] = api.time_all(session, server.url, runs)
+    first, whole = zip(*(time_restart(plain, session) for _ in range(3)), strict=True)
+    groups["Main page, first after a restart"] = {"/": statistics.median(first)}
+    with book.installation.serving() as server:
+        groups["Forms"] = forms.time_all(session, server.url, found)
+    groups["Commands"] = commands | {"start, to the first page": statistics.median(whole)}
+    return groups, peak
+
+
+def report(groups, floor, goals):
+    for title, times in groups.items():
+        print(f"\n{title}")
+        for name, time in sorted(times.items(), key=lambda item: -item[1]):
+            show(name, time, floor)
+    print(f"\nThe floor is {floor:.1f} ms.")
+    for title, times in groups.items():
+        ratios = [time / floor for time in times.values()]
+        line = f"{title:34}{len(ratios):4}, median {statistics.median(ratios):5.1f} ×"
+        line += f", worst {max(ratios):5.1f} ×"
+        if goal := goals.get(title):
+            line += f", {sum(ratio > goal for ratio in ratios)} over {goal} ×"
+        print(line)
+
+
+if __name__ == "__main__":
+    parser = book_options(__doc__)
+    parser.add_argument("--database-url", default="", help="an empty one; default: SQLite")
+    parser.add_argument("--runs", type=int, default=5)
+    options, market = parser.parse_args(), StandIn()
+    environment = {"DATABASE_URL": options.database_url, "STOCKMANIAC_UPDATER": "off"}
+    # With the stand-in the server has yfinance loaded, as one does that has fetched quotes.
+    with bench(options, market_port=market.port, **environment) as book:
+        plain, floor = Installation(book.book.parent, **environment), book.floor()
+        groups, peak = measure(book, plain, f"http://127.0.0.1:{market.port}", options.runs)
+        report(groups, min(floor, book.floor()), {} if options.size == "small" else GOALS)
+    print(f"The server's peak memory over all pages: {peak:.0f} MB")
