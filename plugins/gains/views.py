@@ -15,6 +15,7 @@ from stockmaniac.analysis.months import month_label, months_between
 from stockmaniac.analysis.paging import page_of
 from stockmaniac.analysis.toolbar import Link
 from stockmaniac.ledger.gains import Gains
+from stockmaniac.notation import display
 from stockmaniac.pages.charts import Bars, bars_json
 from stockmaniac.plugins.gains import table
 from stockmaniac.plugins.gains.forms import LotsForm
@@ -32,7 +33,7 @@ def realised_gains(request: Request) -> HttpResponse:
         "gains/index.html",
         **_figures(gains),
         page=page,
-        rows=table.rows(gains, page),
+        rows=table.table_rows(gains, page, focus.query if focus.book.scope.may_write else None),
         chart=_chart(focus, gains),
         neighbours=_neighbouring_years(focus),
     )
@@ -40,7 +41,11 @@ def realised_gains(request: Request) -> HttpResponse:
 
 def print_view(request: Request) -> HttpResponse:
     focus, gains = _focus_and_gains(request)
-    return focus.render("gains/print.html", **_figures(gains), rows=table.rows(gains, gains.lots))
+    key = print_view, gains.first, gains.last, gains.with_sheltered, gains.long_after
+    rows = focus.ledger.remember(
+        (key, display.notation()), lambda: table.table_rows(gains, gains.lots)
+    )
+    return focus.render("gains/print.html", **_figures(gains), rows=rows)
 
 
 def choose_lots(request: Request, pk: int) -> HttpResponse:

@@ -55,10 +55,14 @@ class Booking(NamedTuple):
     """Of its position or portfolio on that day."""
 
 
+def bridge_of(focus: Focus) -> Bridge:
+    return focus.ledger.remember((Bridge, focus.performance), lambda: Bridge(focus.performance))
+
+
 class BridgeTable:
     def __init__(self, focus: Focus) -> None:
         self.focus = focus
-        self.bridge = Bridge(focus.performance)
+        self.bridge = bridge_of(focus)
         self.opened = next((span for span in Span if span == focus.request.GET.get("line")), None)
 
     @cached_property

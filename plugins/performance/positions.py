@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
 from django.core.paginator import Page
@@ -11,13 +10,15 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from stockmaniac.accounting.bridge import Bridge, Span
+from stockmaniac.accounting.bridge import Span
 from stockmaniac.accounting.contributions import Attribution
 from stockmaniac.accounting.money import UNKNOWN, ZERO, exact, rounded
 from stockmaniac.analysis.bars import Bar, bars
 from stockmaniac.analysis.downloads import cents, csv_download
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.paging import page_of
+from stockmaniac.pages.columns import sort_key, sorting
+from stockmaniac.plugins.performance.bridging import bridge_of
 
 COLUMNS = {
     "end_value": gettext_lazy("End value"),
@@ -46,9 +47,8 @@ class Row(NamedTuple):
 class Positions:
     def __init__(self, focus: Focus) -> None:
         self.focus = focus
-        self.bridge = Bridge(focus.performance)
+        self.bridge = bridge_of(focus)
         self._contributions = self.bridge.contributions.by_security
-        self._known_rows: dict[int, Row] = {}
         asked = focus.request.GET.get("sort", "")
         self.sort = asked if asked.removeprefix("-") in {"name", *COLUMNS} else "-gain"
 
@@ -79,14 +79,10 @@ class Positions:
     @property
     def headings(self) -> list[tuple[str, str, str]]:
         """Each column's title, the order that a click gives, and its present order."""
-        orders = {self.sort.removeprefix("-"): "descending" if "-" in self.sort else "ascending"}
-        found = []
-        for name, title in {"name": _("Security"), **COLUMNS}.items():
-            first, second = (name, f"-{name}") if name == "name" else (f"-{name}", name)
-            found.append(
-                (str(title), second if self.sort == first else first, orders.get(name, ""))
-            )
-        return found
+        return [
+            (str(title), *sorting(self.sort, name, name if name == "name" else f"-{name}"))
+            for name, title in {"name": _("Security"), **COLUMNS}.items()
+        ]
 
     @property
     def extremes(self) -> list[tuple[str, Decimal, Bar]]:
@@ -113,30 +109,31 @@ class Positions:
         if column == "name":
             return by_name[::-1] if descending else by_name
         needs_days = column in Attribution._fields
-        sources = self._rows(by_name) if needs_days else [self._contributions[pk] for pk in by_name]
-        amounts = dict(zip(by_name, map(attrgetter(column), sources), strict=True))
-        known = [pk for pk in by_name if not amounts[pk].is_nan()]
-        known.sort(key=amounts.__getitem__, reverse=descending)
-        return known + [pk for pk in by_name if amounts[pk].is_nan()]
+        figures = (
+            self.bridge.contributions.attributions(by_name) if needs_days else self._contributions
+        )
+        return sorted(
+            by_name, key=lambda pk: sort_key(getattr(figures[pk], column), descending=descending)
+        )
 
     def _rows(self, securities: Sequence[int]) -> list[Row]:
-        """Each is worked out when it is first needed."""
-        new = [pk for pk in securities if pk not in self._known_rows]
-        attributions = self.bridge.contributions.attributions(new) if new else {}
-        for pk, (price_gain, currency_gain, to_return) in attributions.items():
-            each, security = self._contributions[pk], self.focus.ledger.records.securities[pk]
-            self._known_rows[pk] = Row(
-                security.name,
-                security.symbol,
-                each.end_value,
-                price_gain,
-                currency_gain,
-                each.income,
-                each.charges,
-                each.gain,
-                UNKNOWN if to_return is None else exact(to_return),
-            )
-        return [self._known_rows[pk] for pk in securities]
+        attributions = self.bridge.contributions.attributions(securities)
+        return [self._row(pk, attributions[pk]) for pk in securities]
+
+    def _row(self, pk: int, attribution: Attribution) -> Row:
+        each, security = self._contributions[pk], self.focus.ledger.records.securities[pk]
+        price_gain, currency_gain, to_return = attribution
+        return Row(
+            security.name,
+            security.symbol,
+            each.end_value,
+            price_gain,
+            currency_gain,
+            each.income,
+            each.charges,
+            each.gain,
+            UNKNOWN if to_return is None else exact(to_return),
+        )
 
     @property
     def _rest(self) -> Row | None:

@@ -5,8 +5,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+from django.utils.html import escape
+
 from stockmaniac.accounting.money import exact
 from stockmaniac.ledger.reports import OBSTACLES
+from stockmaniac.notation import display
 from stockmaniac.pages.periods import PERIODS, named_periods
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.value_chart import value_chart
@@ -84,4 +87,5 @@ class Summary:
         )
 
     def chart(self) -> str:
-        return value_chart(self.performance)
+        key = value_chart, self.performance, display.notation()
+        return self.place.ledger.remember(key, lambda: escape(value_chart(self.performance)))

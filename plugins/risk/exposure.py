@@ -45,37 +45,29 @@ class Exposure:
         return np.insert(days[(days - 1) % 7 < _WORKING_DAYS], 0, self._eve)
 
     @cached_property
-    def prices(self) -> Floats:
-        rows = [self.prices_of(security) for security in self.securities]
-        return np.array(rows).reshape(len(rows), len(self.days))
-
-    @cached_property
-    def returns(self) -> Floats:
-        return risk.daily_returns(self.prices)
+    def returns(self) -> risk.Returns:
+        rows = (risk.daily_returns(self.prices_of(security)) for security in self.securities)
+        return risk.Returns(rows, (len(self.securities), len(self.days) - 1))
 
     @cached_property
     def results(self) -> Floats:
         """What the positions would have gained on each day on which any of them had a return."""
-        return risk.daily_results(self.measured, self.values)
-
-    @cached_property
-    def measured(self) -> Floats:
-        """The returns, from the first day on which there is any."""
-        return self.returns[:, np.isfinite(self.returns).any(axis=0)]
+        return self.returns.results(self.values)[self.returns.measured_days]
 
     @cached_property
     def left_out(self) -> list[str]:
         """The names of those with too few prices, or with no value."""
-        rows = zip(self.securities, np.isfinite(self.returns).sum(axis=1), strict=True)
-        known = {security for security, has_returns in rows if has_returns}
+        rows = zip(self.securities, self.returns.counts, strict=True)
+        known = {security for security, count in rows if count}
         return self._names([pk for pk in self.watch.held if pk not in known])
 
     @cached_property
     def latecomers(self) -> list[str]:
         """The names of those whose prices begin well after the others'."""
-        missing, days = np.isnan(self.measured).sum(axis=1), self.measured.shape[1]
-        rows = zip(self.securities, missing, strict=True)
-        return self._names([pk for pk, count in rows if _WORKING_DAYS < count < days])
+        rows = zip(self.securities, self.returns.counts, strict=True)
+        return self._names(
+            [pk for pk, count in rows if 0 < count < len(self.results) - _WORKING_DAYS]
+        )
 
     def prices_of(self, security: int) -> Floats:
         """On each of the days; all unknown if the period has too few."""

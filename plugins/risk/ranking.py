@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
-from math import inf, isnan, nan
+from math import isnan, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from stockmaniac.accounting.series import Floats
 from stockmaniac.accounting.valuation import Holding
 from stockmaniac.analysis.downloads import cents, csv_download
 from stockmaniac.ledger.models import Security
+from stockmaniac.pages.columns import sort_key
 from stockmaniac.plugins.risk.exits import plans
 from stockmaniac.plugins.risk.exposure import Exposure
 
@@ -50,8 +51,6 @@ class Row(NamedTuple):
     weight: float
     volatility: float
     beta: float
-    drawdown: float
-    worst_drawdown: float
     stop: Decimal
     target: Decimal
     at_risk: Decimal
@@ -68,10 +67,7 @@ class Ranking:
         """Those past their stop first, then by share of the risk."""
         return sorted(
             self._rows(),
-            key=lambda row: (
-                row.level != Level.STOPPED,
-                inf if isnan(row.risk_share) else -row.risk_share,
-            ),
+            key=lambda row: (row.level != Level.STOPPED, sort_key(row.risk_share, descending=True)),
         )
 
     @cached_property
@@ -84,6 +80,10 @@ class Ranking:
             Total.of(row.at_risk for row in self.with_stops).amount if self.with_stops else UNKNOWN
         )
 
+    def drawdowns(self, row: Row) -> tuple[float, float]:
+        """The present one and the worst. Nothing ranks by them, so only shown rows pay for them."""
+        return risk.drawdowns(self.exposure.prices_of(row.security.pk))
+
     def download(self) -> HttpResponse:
         header = [
             *(gettext("Security"), gettext("Portfolio"), gettext("Risk"), gettext("Share of risk")),
@@ -94,7 +94,7 @@ class Ranking:
         lines = (
             [
                 *(row.security.name, row.portfolio, str(LEVEL_TITLES[row.level]), row.risk_share),
-                *(row.weight, row.volatility, row.beta, row.drawdown, row.worst_drawdown),
+                *(row.weight, row.volatility, row.beta, *self.drawdowns(row)),
                 *(row.stop, row.target, cents(row.at_risk), float(row.reward_to_risk)),
             ]
             for row in self.rows
@@ -105,8 +105,7 @@ class Ranking:
         exposure, watch = self.exposure, self.exposure.watch
         measures = dict(zip(exposure.securities, self._measures().T.tolist(), strict=True))
         for holding in exposure.holdings.open:
-            share_a_unit, *measured = measures.get(holding.security, [nan] * 5)
-            volatility, beta, drawdown, worst = measured
+            share_a_unit, volatility, beta = measures.get(holding.security, [nan] * 3)
             share = share_a_unit * float(holding.value)
             stop = target = at_risk = reward = UNKNOWN
             is_stopped = False
@@ -122,25 +121,25 @@ class Ranking:
                 watch.securities[holding.security],
                 watch.ledger.records.portfolios[holding.portfolio].name,
                 Level.STOPPED if is_stopped else _level(share, exposure.share(at_risk)),
-                *(share, exposure.share(holding.value), volatility, beta, drawdown, worst),
+                *(share, exposure.share(holding.value), volatility, beta),
                 *(stop, target, at_risk, reward),
             )
 
     def _measures(self) -> Floats:
-        """For each security: the share of risk of one unit of money in it, and its own figures."""
+        """For each security: the share of risk of one unit of money in it, volatility and beta."""
         exposure = self.exposure
-        if not exposure.measured.size:
-            return np.full((5, len(exposure.securities)), nan)
-        volatilities = risk.volatilities(exposure.returns)
-        shares = risk.risk_shares(exposure.measured, exposure.values) + 0 * volatilities
+        if not len(exposure.results):
+            return np.full((3, len(exposure.securities)), nan)
+        returns, values = exposure.returns, exposure.values
+        volatilities = returns.volatilities()
+        shares = returns.risk_shares(values) + 0 * volatilities
         if self.against:
             market = risk.daily_returns(exposure.prices_of(self.against))
-            betas = risk.betas(exposure.returns, market)
         else:
-            invested = np.abs(exposure.values[np.isfinite(volatilities)]).sum() or nan
-            betas = risk.betas(exposure.measured, exposure.results / invested)
-        per_unit = shares / np.where(exposure.values == 0, np.inf, exposure.values)
-        return np.array([per_unit, volatilities, betas, *risk.drawdowns(exposure.prices)])
+            invested = np.abs(values[np.isfinite(volatilities)]).sum() or nan
+            market = returns.results(values) / invested
+        per_unit = shares / np.where(values == 0, np.inf, values)
+        return np.array([per_unit, volatilities, returns.betas(market)])
 
 
 def _level(risk_share: float, lost_at_stop: float) -> Level:

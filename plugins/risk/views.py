@@ -37,7 +37,7 @@ def show_positions(request: Request) -> HttpResponse:
         page=page,
         risk_exposure=exposure,
         risk_ranking=ranking,
-        risk_rows=table_rows(focus, page),
+        risk_rows=table_rows(ranking, page),
         risk_at_risk_share=exposure.share(ranking.at_risk),
         risk_against=LongSelect(choices=choices).render("against", against, {"id": "against"}),
     )

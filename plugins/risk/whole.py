@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from html import escape
-from math import isnan, nan
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +43,7 @@ class Whole:
 
     def volatility(self) -> float:
         results = self.exposure.results
-        return self.exposure.share(risk.volatilities(results[None]).item()) if len(results) else nan
+        return self.exposure.share(risk.Returns([results], (1, len(results))).volatilities().item())
 
     def values_at_risk(self) -> list[Loss]:
         losses = {each: risk.value_at_risk(self.exposure.results, each / 100) for each in (95, 99)}
@@ -66,7 +66,7 @@ class Whole:
 
     def correlation_rows(self) -> SafeString:
         """Joined here: a template would take longer over 625 cells than the whole page."""
-        found = risk.correlations(self.exposure.returns[:MOST_CORRELATED]).round(2).tolist()
+        found = self.exposure.returns.correlations(MOST_CORRELATED).round(2).tolist()
         cells = {value: _cell(value) for row in found for value in set(row)}
         return SafeString(
             "".join(

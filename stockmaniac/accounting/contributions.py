@@ -108,6 +108,7 @@ class Contributions:
         self.performance = performance
         self._timeline = performance.timeline
         self._terms = performance.timeline.valuation.terms
+        self._attributions: dict[int, Attribution] = {}
 
     @cached_property
     def by_security(self) -> dict[int, Contribution]:
@@ -135,7 +136,12 @@ class Contributions:
         return {currency: amount for currency, amount in sorted(sums.items()) if amount}
 
     def attributions(self, securities: Collection[int]) -> dict[int, Attribution]:
-        """It takes a pass over the days of each, so ask only for those that are needed."""
+        """Each takes a pass over its days the first time, so ask only for those that are needed."""
+        if new := [pk for pk in securities if pk not in self._attributions]:
+            self._attributions.update(self._attributed(new))
+        return {pk: self._attributions[pk] for pk in securities}
+
+    def _attributed(self, securities: Collection[int]) -> dict[int, Attribution]:
         timeline, days, weights = self._timeline, self.performance.days, self._weights
         of_values = weights - np.append(weights[1:], 0)
         of_local_values = {code: rates * of_values for code, rates in self._rates.items()}

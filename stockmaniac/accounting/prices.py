@@ -108,6 +108,8 @@ class PriceHistory:
     def restated(self, through: date) -> Series:
         """The prices up to a day, for one share as it was counted on that day."""
         points = self.points[: self.points.last_index(through.toordinal()) + 1]
+        if not self.splits:
+            return points
         return Series(points.days, points.values / ratios_until(self.splits, points.days, through))
 
     def daily(self, first: int, last: int) -> Floats:

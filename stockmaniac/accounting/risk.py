@@ -1,16 +1,13 @@
-"""What can be lost: down to a stop, and by the measure of past daily returns.
+"""What can be lost: down to a stop, and by the measure of past daily returns."""
 
-A table of prices or returns has a row for each security and a column for each day. NaN stands
-where a security had no price yet.
-"""
-
+from collections.abc import Iterable
 from decimal import ROUND_DOWN, Decimal
-from math import nan, sqrt
+from math import nan
 
 import numpy as np
 
 from stockmaniac.accounting.money import ONE, UNKNOWN, ZERO, tidy
-from stockmaniac.accounting.series import Floats
+from stockmaniac.accounting.series import Flags, Floats
 
 TRADING_DAYS_A_YEAR = 252
 FEWEST_RETURNS = 20
@@ -44,39 +41,65 @@ def position_size(budget: Decimal, loss_a_share: Decimal) -> Decimal:
 
 
 def daily_returns(prices: Floats) -> Floats:
-    """One column fewer than the prices."""
-    return _quotient(prices[..., 1:], prices[..., :-1]) - 1
+    """One fewer than the prices. NaN stands where there was no price yet."""
+    return _quotient(prices[1:], prices[:-1]) - 1
 
 
-def volatilities(returns: Floats) -> Floats:
-    """The sample standard deviation of each row, for a year."""
-    deviations, counts = _centred(returns)
-    return np.sqrt(_quotient(_dot(deviations, deviations), counts - 1)) * sqrt(TRADING_DAYS_A_YEAR)
+def drawdowns(prices: Floats) -> tuple[float, float]:
+    """How far the price is below its peak at the end, and was at the worst; -0.2 is 20% below."""
+    of_peak = _quotient(prices, np.fmax.accumulate(prices))
+    return of_peak.item(-1) - 1, float(np.fmin.reduce(of_peak)) - 1
 
 
-def drawdowns(prices: Floats) -> tuple[Floats, Floats]:
-    """How far each row is below its peak at the end, and was at the worst; -0.2 is 20% below."""
-    below = _quotient(prices, np.fmax.accumulate(prices, axis=1)) - 1
-    return below[:, -1], np.fmin.reduce(below, axis=1)
+class Returns:
+    """A row of daily returns for each security.
 
+    Twenty years of a thousand securities are 40 MB, so every measure is made of sums over the one
+    table, and none copies it.
+    """
 
-def betas(returns: Floats, market: Floats) -> Floats:
-    """The slope of each row against the market's returns, on the days that both have."""
-    own, counts = _centred(returns + 0 * market)
-    other = _centred(market + 0 * returns)[0]
-    return np.where(counts > 0, _quotient(_dot(own, other), _dot(other, other)), nan)
+    def __init__(self, rows: Iterable[Floats], shape: tuple[int, int]) -> None:
+        self.known: Flags = np.empty(shape, bool)
+        self._returns = np.zeros(shape)
+        for row, known, zeroed in zip(rows, self.known, self._returns, strict=True):
+            np.copyto(zeroed, row, where=np.isfinite(row, out=known))
+        self.counts = np.count_nonzero(self.known, axis=1)
+        self.measured_days: Flags = self.known.any(axis=0)
 
+    def volatilities(self) -> Floats:
+        """The sample standard deviation of each row, for a year."""
+        counts, sums = _if_enough(self.counts), self._returns.sum(axis=1)
+        spreads = np.einsum("ij,ij->i", self._returns, self._returns) - sums**2 / counts
+        return np.sqrt(spreads.clip(0) / (counts - 1) * TRADING_DAYS_A_YEAR)
 
-def daily_results(returns: Floats, values: Floats) -> Floats:
-    """What positions of these values would have gained together on each of the days."""
-    return values @ _zeroed(returns)
+    def betas(self, market: Floats) -> Floats:
+        """The slope of each row against the market's returns, on the days that both have."""
+        has_market, market = np.isfinite(market), np.nan_to_num(market)
+        counts, sums, squares = (
+            np.einsum("ij,j->i", self.known, each) for each in (has_market * 1.0, market, market**2)
+        )
+        means = sums / _if_enough(counts)
+        together = self._returns @ market - self._returns @ has_market * means
+        return _quotient(together, squares - sums * means)
 
+    def results(self, values: Floats) -> Floats:
+        """What positions of these values would have gained together; NaN on unmeasured days."""
+        return np.where(self.measured_days, values @ self._returns, nan)
 
-def risk_shares(returns: Floats, values: Floats) -> Floats:
-    """Each row's part of the variance of the whole. They add up to 1; a hedge's is negative."""
-    results = daily_results(returns, values)
-    results = results - results.mean()
-    return _quotient(values * (_zeroed(returns) @ results), np.array(results @ results))
+    def risk_shares(self, values: Floats) -> Floats:
+        """Each row's part of the variance of the whole. They add up to 1; a hedge's is negative."""
+        results = self.results(values)
+        results = np.nan_to_num(results - np.nanmean(results))
+        return _quotient(values * (self._returns @ results), np.array(results @ results))
+
+    def correlations(self, count: int) -> Floats:
+        """Of the first so many rows with each other, on the days that both have."""
+        known, values = self.known[:count].astype(float), self._returns[:count]
+        counts, sums = known @ known.T, values @ known.T
+        spreads = np.maximum(counts * (values**2 @ known.T) - sums**2, 0)
+        together = counts * (values @ values.T) - sums * sums.T
+        found = _quotient(together, np.sqrt(spreads * spreads.T))
+        return np.where(counts >= FEWEST_RETURNS, found.clip(-1, 1), nan)
 
 
 def value_at_risk(results: Floats, confidence: float) -> float:
@@ -86,35 +109,13 @@ def value_at_risk(results: Floats, confidence: float) -> float:
     return max(-float(np.quantile(results, 1 - confidence)), 0)
 
 
-def correlations(returns: Floats) -> Floats:
-    """Of each row with each other, on the days that both have."""
-    known, values = np.isfinite(returns).astype(float), _zeroed(returns)
-    counts, sums = known @ known.T, values @ known.T
-    spreads = np.maximum(counts * (values**2 @ known.T) - sums**2, 0)
-    found = _quotient(counts * (values @ values.T) - sums * sums.T, np.sqrt(spreads * spreads.T))
-    return np.where(counts >= FEWEST_RETURNS, found.clip(-1, 1), nan)
-
-
 def effective_number(values: Floats) -> float:
     """How many equal positions would be as concentrated: one over the Herfindahl index."""
     return float(np.abs(values).sum() ** 2 / (values @ values)) if values.any() else nan
 
 
-def _centred(returns: Floats) -> tuple[Floats, Floats]:
-    """Each row less its mean, and how many returns it has. With too few, that count is NaN."""
-    known = np.isfinite(returns)
-    counts = np.where(known.sum(axis=1) >= FEWEST_RETURNS, known.sum(axis=1), nan)
-    means = _zeroed(returns).sum(axis=1) / counts
-    return np.where(known, returns - means[:, None], 0), counts
-
-
-def _zeroed(returns: Floats) -> Floats:
-    return np.where(np.isfinite(returns), returns, 0)
-
-
-def _dot(first: Floats, second: Floats) -> Floats:
-    products: Floats = np.einsum("ij,ij->i", first, second)
-    return products
+def _if_enough(counts: Floats) -> Floats:
+    return np.where(counts >= FEWEST_RETURNS, counts, nan)
 
 
 def _quotient(above: Floats, below: Floats) -> Floats:

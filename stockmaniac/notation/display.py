@@ -117,7 +117,7 @@ def direction(number: Decimal | float | None, threshold: float = 0.005) -> str:
     return "profit" if value >= threshold else "loss" if value <= -threshold else ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)  # forty years of days
 def _day(when: date, pattern: str, language: str) -> str:
     locale = to_locale(language)
     if language == "en" or " " not in pattern:

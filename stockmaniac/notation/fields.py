@@ -1,14 +1,17 @@
 """Form fields that read figures as their user types them."""
 
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.utils import flatatt
+from django.utils.choices import BaseChoiceIterator
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -21,14 +24,16 @@ class LongSelect(forms.Select):
     """A flat list of many choices. Django would render a template for each, at 0.15 ms apiece."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = "" if value is None else str(value)
-        options = "".join(
-            f'<option value="{escape(str(choice))}"{" selected" * (str(choice) == chosen)}>'
-            f"{escape(str(label))}</option>"
-            for choice, label in self.choices
-        )
+        options = _options(tuple((str(choice), str(label)) for choice, label in self.choices))
+        chosen = f'<option value="{escape("" if value is None else str(value))}"'
+        options = options.replace(chosen, f"{chosen} selected", 1)
         attributes = flatatt({"name": name, **self.build_attrs(self.attrs, attrs)})
         return SafeString(f"<select{attributes}>{options}</select>")
+
+
+@lru_cache(maxsize=16)
+def _options(choices: tuple[tuple[str, str], ...]) -> str:
+    return "".join(f'<option value="{escape(x)}">{escape(label)}</option>' for x, label in choices)
 
 
 class _DiscreetNumber(forms.BoundField):
@@ -99,6 +104,16 @@ class DayField(forms.DateField):
             raise ValidationError(_("The year must be between 1900 and 2199."))
 
 
+class _Currencies(BaseChoiceIterator):
+    """As a plain list or a function, Django would check each choice whenever it looks at them."""
+
+    def __init__(self, first: list[tuple[str, Any]]) -> None:
+        self.first = first
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        return iter(self.first + currency_choices())
+
+
 class CurrencyField(forms.ChoiceField):
     """One of today's currencies. A former one or a unit such as pence stays, once it is there."""
 
@@ -107,7 +122,7 @@ class CurrencyField(forms.ChoiceField):
     def __init__(self, *, blank_label: Any = None, **kwargs: Any) -> None:
         blank = [("", blank_label)] if blank_label else []
         kwargs.setdefault("required", not blank)
-        super().__init__(choices=lambda: blank + currency_choices(), **kwargs)
+        super().__init__(choices=_Currencies(blank), **kwargs)
 
     def prepare_value(self, value: Any) -> Any:
         if value and is_currency(value) and not super().valid_value(value):

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.forms.renderers import TemplatesSetting
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.ledger.models import Record
@@ -16,11 +15,6 @@ from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import AlreadyBookedError, Edit, editing, is_booked
 
 R = TypeVar("R", bound=Record)
-
-
-class Renderer(TemplatesSetting):
-    form_template_name = "forms/form.html"
-    field_template_name = "forms/field.html"
 
 
 class BookForm(forms.Form):

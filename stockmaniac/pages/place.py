@@ -128,10 +128,15 @@ class Place:
         if display.hides_amounts():  # a link that fills in a form would show them
             changes |= {"new_amount": None, "new_quantity": None}
         view = view or (f"{self.editor.name}:index" if self.editor else "main")
-        query = urlencode(
-            {k: str(v) for k, v in (self.parameters | changes).items() if v is not None}
+        query = _query(
+            *((k, str(v)) for k, v in (self.parameters | changes).items() if v is not None)
         )
-        return _path(view, *args) + (f"?{query}" if query else "")
+        return _path(view, *args) + query
+
+
+@lru_cache(maxsize=256)
+def _query(*parameters: tuple[str, str]) -> str:
+    return f"?{urlencode(parameters)}" if parameters else ""
 
 
 @lru_cache(maxsize=2048)

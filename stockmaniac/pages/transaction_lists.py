@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -67,7 +68,7 @@ class Line:
         if row.restated and row.restated > row.day:
             yield str(_("restated"))
 
-    @property
+    @cached_property
     def total(self) -> Decimal | None:
         """The money that came (+) or went (-), in the transaction's currency."""
         entry = self.transaction.as_entry()

@@ -38,6 +38,8 @@ def main() -> None:
     if arguments[0] == "start" and "--demo" in arguments:
         os.environ["STOCKMANIAC_DEMO"] = "on"
     os.environ["DJANGO_SETTINGS_MODULE"] = "stockmaniac.site.settings"
+    # Our tables are too small for numpy's threads, which would only keep the other cores busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.umask(0o077)
     # Starting up and replaying a book make many small objects, and hardly any garbage.
     gc.set_threshold(30_000, 4, 4)
