@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from functools import partial
 
 import requests
-from stockmaniac.api.access import Permission
 
 from benchmarks.bench import fetch, median_ms, milliseconds
+from stockmaniac.api.callers import Permission
 from tests.support.api_pages import token_from_the_page
 
 HEAVIEST = (

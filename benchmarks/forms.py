@@ -5,11 +5,10 @@ from functools import partial
 from itertools import count
 from urllib.parse import urljoin, urlsplit
 
-from bs4 import BeautifulSoup
 from django.urls import resolve
-from webtest.forms import Form
 
 from benchmarks.bench import milliseconds
+from tests.support.crawling import parsed
 from tests.support.installation import PASSWORD
 
 RUNS = 3
@@ -30,13 +29,12 @@ _serial = count()
 def time_all(session, url, pages):
     """Buttons that remove something are pressed last."""
     presses = {}
-    for page in pages:
-        for number, form in enumerate(_forms(page.html)):
-            route = resolve(urlsplit(_target(page.path, form)).path).view_name
-            for button in (
-                _buttons(form) if not _target(page.path, form).startswith(LEFT_OUT) else ()
-            ):
-                presses.setdefault((route, form.get("id"), button), (page.path, number, button))
+    for path in pages:
+        for number, form in enumerate(_forms(session, url + path)):
+            if not (target := _target(path, form)).startswith(LEFT_OUT):
+                route = resolve(urlsplit(target).path).view_name
+                for button in _buttons(form):
+                    presses.setdefault((route, form.get("id"), button), (path, number, button))
     times = {}
     for press in sorted(presses.values(), key=lambda press: press[2] in {"delete", "remove"}):
         if sent := [each for _ in range(RUNS) if (each := _send(session, url, *press))]:
@@ -46,7 +44,7 @@ def time_all(session, url, pages):
 
 def _send(session, url, path, number, button):
     """Gives a name and a time, unless the form has gone with what it was about."""
-    forms = _forms(BeautifulSoup(session.get(url + path).text, "lxml"))
+    forms = _forms(session, url + path)
     if number >= len(forms) or button not in _buttons(forms[number]):
         return None
     target, answers = _target(path, forms[number]), []
@@ -60,25 +58,21 @@ def _send(session, url, path, number, button):
 
 
 def _filled(form, button):
-    for select in form.select("select[required]:not(:has(option[selected]:not([value=''])))"):
-        for option in select.select("option[selected]"):
-            del option["selected"]
-        for option in select.select("option:not([value=''])", limit=1):
-            option["selected"] = ""
-    required = {each.get("name") for each in form.select("[required]")} | {"price"}
-    return [
-        (name, value or (TYPED.get(name, f"word{next(_serial)}") if name in required else ""))
-        for name, value in Form(None, str(form)).submit_fields(button or None, 0)
-        if isinstance(value, str)
-    ]
+    values = dict(form.form_values())
+    for control in form.xpath(".//*[@required or @name='price']"):
+        if not values.get(control.name):
+            options = filter(None, getattr(control, "value_options", ()))
+            values[control.name] = next(options, TYPED.get(control.name, f"word{next(_serial)}"))
+    pressed = form.xpath(".//button[@name=$name]", name=button)
+    return values | {button: each.get("value", "") for each in pressed[:1]}
 
 
-def _forms(html):
-    return html.select("form[method=post]")
+def _forms(session, address):
+    return parsed(session.get(address).text).xpath("//form[@method='post']")
 
 
 def _buttons(form):
-    return list(dict.fromkeys(each.get("name", "") for each in form("button"))) or [""]
+    return list(dict.fromkeys(each.get("name", "") for each in form.iter("button"))) or [""]
 
 
 def _target(path, form):

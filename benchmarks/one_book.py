@@ -55,10 +55,10 @@ def measure(book, plain, stand_in_url, runs):
     position, paths = furnishing.furnish(user, stand_in_url)
     with book.installation.serving() as server:
         session = signed_in(server.url, USER)
-        found = pages.find(session, server.url, position, paths)
+        found, files = pages.find(session, server.url, position, paths)
         groups = pages.time_all(session, server.url, found, runs)
         peak = memory(server, "VmHWM")
-        groups["Downloads"] = pages.time_downloads(session, server.url, found)
+        groups["Downloads"] = pages.time_downloads(session, server.url, files)
         groups["API"] = api.time_all(session, server.url, runs)
     first, whole = zip(*(time_restart(plain, session) for _ in range(3)), strict=True)
     groups["Main page, first after a restart"] = {"/": statistics.median(first)}

@@ -1,46 +1,56 @@
-"""Every page that links and the URL configuration lead to, and the files that they offer."""
+"""Every page of the URL configuration, and the files that pages offer."""
 
 from datetime import date, timedelta
 from functools import partial
 from itertools import count
-from urllib.parse import parse_qs, urljoin, urlsplit
 
-from django.urls import resolve
+from django.urls import reverse
 
-from benchmarks.bench import buy, fetch, median_ms
+from benchmarks.bench import buy, fetch, median_ms, milliseconds
 from benchmarks.furnishing import round_of_quotes
-from stockmaniac.pages.place import KEPT_PARAMETERS
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.registry.contract import Editor
-from tests.support.crawling import crawl
+from tests.support.crawling import ROUTES, variants
 
-# The crawl follows one value of each parameter. These are the values that take the most work.
+# Links are followed for one value of each parameter. These values take the most work.
 HEAVIEST = (
     *("/?closed=1", "/asset/?by=day", "/performance/?chart=payments", "/search/?q=sample"),
     *("/performance/positions/?sort=-to_return", "/performance/bridge/?line=price_gain"),
     *("/allocation/?by=currency&period=1y", "/gains/?period=all", "/income/?period=all"),
     *("/risk/?period=all", "/risk/whole/?period=all", "/watchlist/1/", "/history/1/?page=10"),
+    "/gains/print/?period=all",
 )
-_FILES = (".zip", ".csv", ".xlsx", ".opml", "/file/")
+_NO_PAGES = ("/login/oidc/", "/healthz", "/api/v1/holdings")
 
 
-def find(session, url, position, paths):
-    """An editor is opened with a position and without, but not in each state of the main page."""
-    editors = [f"/{editor.name}/" for editor in catalog.of_type(Editor)]
-    selected = [
-        f"{path}?{position}" for path in (*editors, *paths) if path.startswith(tuple(editors))
-    ]
-    found = {}
-    for page in crawl(session, url, *editors, *selected, *HEAVIEST, *paths):
-        parameters = parse_qs(urlsplit(page.path).query).keys()
-        if page.route != "main" and page.html.find(id="item_main"):
-            parameters -= {*KEPT_PARAMETERS} - {"position"}
-        found.setdefault((page.route, frozenset(parameters)), page)
-    return list(found.values())
+def find(session, url, position, named):
+    """Gives the paths of pages and of files: each route's, and its links to itself."""
+    plain = [reverse(route) for route, parameters in ROUTES.items() if not parameters]
+    editors = tuple(f"/{editor.name}/" for editor in catalog.of_type(Editor))
+    routes = [path for path in (*plain, *named) if not path.startswith(_NO_PAGES)]
+    routes += [f"{path}?{position}" for path in routes if path.startswith(editors)]
+    pages, files = [], []
+
+    def visit(path):
+        answer = session.get(url + path, allow_redirects=False)
+        assert answer.status_code < 500, path
+        if answer.status_code != 200:
+            return ""
+        is_page = "html" in answer.headers["Content-Type"]
+        (pages if is_page else files).append(path)
+        return answer.text if is_page else ""
+
+    for path in dict.fromkeys((*routes, *HEAVIEST)):
+        text = visit(path)
+        # An editor's links to itself are the main page's.
+        if "?" not in path and not path.startswith((*editors, "/portfolio/")):
+            for variant in sorted(variants(path, text) - {*HEAVIEST}):
+                visit(variant)
+    return pages, files
 
 
 def time_all(session, url, pages, runs):
-    visits = {page.path: partial(fetch, session, url + page.path) for page in pages}
+    visits = {path: partial(fetch, session, url + path) for path in pages}
     days = (date(2026, 12, 1) - timedelta(37 * step) for step in count())
     visits["/, a new past day each time"] = lambda: fetch(session, f"{url}/?day={next(days)}")
 
@@ -54,13 +64,5 @@ def time_all(session, url, pages, runs):
     }
 
 
-def time_downloads(session, url, pages):
-    """One for each route and table."""
-    links = {}
-    for page in pages:
-        for link in page.html.select("a[href]"):
-            target = urlsplit(urljoin(page.path, link["href"]))
-            table = parse_qs(target.query, keep_blank_values=True).get("download")
-            if not target.netloc and (table or target.path.endswith(_FILES)):
-                links.setdefault((resolve(target.path).view_name, str(table)), target.geturl())
-    return {path: median_ms(partial(fetch, session, url + path), 1) for path in links.values()}
+def time_downloads(session, url, files):
+    return {path: milliseconds(partial(fetch, session, url + path)) for path in files}

@@ -5,6 +5,7 @@ a third currency is as old as its older half. Where two are equally new, a direc
 through a third currency, and the user's own beats a published one. No rate is ever made up.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -59,14 +60,14 @@ class _Route(NamedTuple):
         return _Route(days, np.where(rows < 0, 0, self.dated[rows]), self.terms[rows])
 
     def or_newer(self, other: "_Route") -> "_Route":
-        days = np.union1d(self.days, other.days)
+        days = _union(self.days, other.days)
         mine, theirs = self.on(days), other.on(days)
         newer = theirs.dated > mine.dated
         terms = np.where(newer[:, None], theirs.terms, mine.terms)
         return _Route(days, np.maximum(mine.dated, theirs.dated), terms)
 
     def then(self, other: "_Route") -> "_Route":
-        days = np.union1d(self.days, other.days)
+        days = _union(self.days, other.days)
         days = days[days >= max(self.days[0], other.days[0])]
         first, second = self.on(days), other.on(days)
         terms = np.stack([first.terms[:, ::2], second.terms[:, ::2]], axis=2).reshape(-1, 4)
@@ -112,16 +113,18 @@ class Rates:
         if source == target:
             return Rate(ONE * factor / divisor, None)
         route = self._route(source, target)
-        row = int(route.days.searchsorted(np.int32(day.toordinal()), "right")) - 1 if route else -1
+        # This runs for most entries, and numpy is slow with single numbers.
+        row = bisect_right(route.days.data, day.toordinal()) - 1 if route else -1
         if route is None or row < 0:
             return NO_RATE
-        a, b, c, d = (ONE if term == 1 else exact(term) for term in route.terms[row].tolist())
-        return Rate(a * b * factor / (c * d * divisor), date.fromordinal(route.dated[row]))
+        a, b, c, d = route.terms[row].tolist()
+        value = _product(a, b, factor) / _product(c, d, divisor)
+        return Rate(value, date.fromordinal(route.dated.item(row)))
 
     def _route(self, source: str, target: str) -> _Route | None:
         if (source, target) not in self._routes:
             routes = [self._direct(source, target)]
-            for hub in HUBS:
+            for hub in (hub for hub in HUBS if hub not in {source, target}):
                 there, onward = self._direct(source, hub), self._direct(hub, target)
                 if there and onward:
                     routes.append(there.then(onward))
@@ -137,6 +140,17 @@ class Rates:
                 if (series := table.get(pair))
             ]
         )
+
+
+def _product(first: float, second: float, units: int) -> Decimal:
+    product = ONE if first == 1 else exact(first)
+    return (product if second == 1 else product * exact(second)) * units
+
+
+def _union(first: Days, second: Days) -> Days:
+    # np.union1d would not use that both are sorted, and take ten times as long.
+    days = np.sort(np.concatenate((first, second)), kind="stable")
+    return days[np.diff(days, prepend=0) > 0]
 
 
 def _newest(routes: Sequence[_Route]) -> _Route | None:

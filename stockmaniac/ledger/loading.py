@@ -96,29 +96,32 @@ def load_entries(transactions: QuerySet[Transaction], known: Entries) -> Entries
 
 
 def _entry(row: list[Any]) -> Entry:
-    day = date.fromisoformat
+    """Its columns are in the order of Entry's fields."""
+    pk, day, kind, portfolio, currency, security, quantity, price, amount, fee, tax = row[:11]
+    settled, settled_currency, to_portfolio, acquired, restated, time = row[11:17]
+    to_security, ratio, cost_share, lots = row[17:21]
     return Entry(
-        id=row[0],
-        day=day(row[1]),
-        kind=_KINDS[row[2]],
-        portfolio=row[3],
-        currency=row[4],
-        security=row[5],
-        quantity=Decimal(row[6]) if row[6] else ZERO,
-        price=row[7] and Decimal(row[7]),
-        amount=row[8] and Decimal(row[8]),
-        fee=Decimal(row[9]) if row[9] else ZERO,
-        tax=Decimal(row[10]) if row[10] else ZERO,
-        settled=row[11] and Decimal(row[11]),
-        settled_currency=row[12],
-        to_portfolio=row[13],
-        acquired=row[14] and day(row[14]),
-        restated=row[15] and day(row[15]),
-        time=row[16],
-        to_security=row[17],
-        ratio=row[18] and Fraction(row[18]),
-        cost_share=row[19] and Decimal(row[19]),
-        lots=parse_choices(row[20]) if row[20] else (),
+        pk,
+        date.fromisoformat(day),
+        _KINDS[kind],
+        portfolio,
+        currency,
+        security,
+        Decimal(quantity) if quantity else ZERO,
+        price and Decimal(price),
+        amount and Decimal(amount),
+        Decimal(fee) if fee else ZERO,
+        Decimal(tax) if tax else ZERO,
+        settled and Decimal(settled),
+        settled_currency,
+        to_portfolio,
+        acquired and date.fromisoformat(acquired),
+        restated and date.fromisoformat(restated),
+        time,
+        to_security,
+        ratio and Fraction(ratio),
+        cost_share and Decimal(cost_share),
+        parse_choices(lots) if lots else (),
     )
 
 

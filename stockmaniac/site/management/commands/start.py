@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from stockmaniac.accounts.first_admin import first_admin_path
 from stockmaniac.site.server import listen
+from stockmaniac.site.warming import warm_up
 from stockmaniac.updater import scheduler
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # noqa: S104 - only if asked for
@@ -31,8 +32,9 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
         if settings.DEMO:
             call_command("fill_demo")
-        self._announce(host, getattr(server, "effective_port", port))
         _tune_interpreter()
+        warm_up()
+        self._announce(host, getattr(server, "effective_port", port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with scheduler.running():
             server.run()
