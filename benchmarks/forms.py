@@ -63,8 +63,9 @@ def _filled(form, button):
         if not values.get(control.name):
             options = filter(None, getattr(control, "value_options", ()))
             values[control.name] = next(options, TYPED.get(control.name, f"word{next(_serial)}"))
-    pressed = form.xpath(".//button[@name=$name]", name=button)
-    return values | {button: each.get("value", "") for each in pressed[:1]}
+    if button:
+        values[button] = form.xpath("string(.//button[@name=$name]/@value)", name=button)
+    return values
 
 
 def _forms(session, address):

@@ -1,7 +1,7 @@
 """The chosen portfolios, divided by one grouping."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -13,10 +13,10 @@ from stockmaniac.accounting import rebalancing
 from stockmaniac.accounting.money import ONE, UNKNOWN, ZERO, major_unit, rounded
 from stockmaniac.accounting.rebalancing import UNASSIGNED, Shares, Stake
 from stockmaniac.accounting.valuation import Cash, Holding, Holdings
-from stockmaniac.analysis.focus import Focus
 from stockmaniac.categories.groupings import assigned_weights, groupings_of, targets_of
 from stockmaniac.categories.models import Basis
 from stockmaniac.categories.reported import CASH, USUAL_NAMES, reported_weights, title_of
+from stockmaniac.ledger.reading import Ledger
 
 
 class Member(NamedTuple):
@@ -42,15 +42,15 @@ class Category(NamedTuple):
 class Division:
     """A guest sees the built-in groupings, and none of the owner's own or of their targets."""
 
-    def __init__(self, focus: Focus) -> None:
-        self.focus, self.ledger = focus, focus.ledger
-        self.is_guest = focus.book.scope.is_guest
+    def __init__(self, book: Ledger, ledger: Ledger, day: date, key: str) -> None:
+        """`ledger` is the chosen part of the `book`, and `key` names the grouping."""
+        self.book, self.ledger, self.day = book, ledger, day
+        self.is_guest = book.scope.is_guest
         self.groupings = [
             each
-            for each in groupings_of(focus.book.scope.owner)
+            for each in groupings_of(book.scope.owner)
             if not (self.is_guest and each.basis == Basis.OWN)
         ]
-        key = focus.request.GET.get("by", Basis.ASSET_CLASS)
         found = [each for each in self.groupings if each.key == key]
         if not found and not self.is_guest:
             raise Http404
@@ -58,7 +58,7 @@ class Division:
 
     @cached_property
     def holdings(self) -> Holdings:
-        return self.ledger.holdings(self.focus.last)
+        return self.ledger.holdings(self.day)
 
     @cached_property
     def assigned(self) -> dict[int, Shares]:
@@ -89,7 +89,7 @@ class Division:
     def chosen_portfolios(self) -> Collection[int]:
         """None for all of them, since that includes those to come."""
         chosen = self.ledger.portfolios
-        return () if len(chosen) == len(self.focus.book.portfolios) else chosen
+        return () if len(chosen) == len(self.book.portfolios) else chosen
 
     @cached_property
     def own_targets(self) -> Shares:
@@ -118,14 +118,11 @@ class Division:
         ]
         return sorted(found, key=lambda each: (each.name == UNASSIGNED, -each.value, each.title))
 
-    @cached_property
-    def shares_at_start(self) -> dict[str, Decimal]:
-        """At the close before the period, if anything was held then."""
-        if self.focus.since is None:
-            return {}
-        start = self.ledger.holdings(self.focus.since - timedelta(1))
-        values = rebalancing.by_category([member.stake for member in self._members(start)])
-        total = start.value.amount
+    def shares_on(self, day: date) -> dict[str, Decimal]:
+        """On another day, if anything was held then."""
+        then = self.ledger.holdings(day)
+        values = rebalancing.by_category([member.stake for member in self._members(then)])
+        total = then.value.amount
         return {name: value / total for name, value in values.items()} if rounded(total) > 0 else {}
 
     @cached_property

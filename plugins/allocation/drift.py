@@ -11,8 +11,6 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.focus import Focus
 from stockmaniac.categories.groupings import groupings_of
 from stockmaniac.expressions.alert_kinds import About, AlertKind, Finding, Notice, Rule
 from stockmaniac.expressions.fields import PercentField
@@ -67,10 +65,8 @@ def _titles(watch: Watch) -> dict[str, str]:
 
 def _with_targets(watch: Watch, grouping: str, day: date) -> list[Category]:
     """As the allocation page shows them for all portfolios."""
-    request = Request()
-    request.GET["by"] = grouping  # type: ignore[misc]
     try:
-        division = Division(Focus(request, watch.ledger, watch.ledger, None, None, day))
+        division = Division(watch.ledger, watch.ledger, day, grouping)
     except Http404:  # the grouping has been deleted
         return []
     return [each for each in division.categories if each.target.is_finite()]

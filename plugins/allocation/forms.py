@@ -71,8 +71,8 @@ class _Form(forms.Form):
 class _SharesForm(_Form):
     """Rows of a category and its percentage."""
 
-    def __init__(self, division: Division) -> None:
-        super().__init__(division.focus.request)
+    def __init__(self, request: Request, division: Division) -> None:
+        super().__init__(request)
         self.division = division
         self._free_rows = 0
 
@@ -106,8 +106,8 @@ class _SharesForm(_Form):
 
 
 class TargetsForm(_SharesForm):
-    def __init__(self, division: Division) -> None:
-        super().__init__(division)
+    def __init__(self, request: Request, division: Division) -> None:
+        super().__init__(request, division)
         self._categories = {each.name: each for each in division.categories}
         if division.grouping.basis == Basis.PORTFOLIO:
             names = [str(pk) for pk in division.ledger.portfolios]
@@ -139,8 +139,8 @@ class TargetsForm(_SharesForm):
 
 
 class WeightsForm(_SharesForm):
-    def __init__(self, division: Division, security: Security) -> None:
-        super().__init__(division)
+    def __init__(self, request: Request, division: Division, security: Security) -> None:
+        super().__init__(request, division)
         self.security = security
         self.reported = division.reported.get(security.pk, {})
         self.add_free_rows(division.assigned.get(security.pk) or self.reported)
@@ -162,8 +162,10 @@ class AssignRow(NamedTuple):
 class AssignForm(_Form):
     """One category for each of many securities."""
 
-    def __init__(self, division: Division, securities: Sequence[Security]) -> None:
-        super().__init__(division.focus.request)
+    def __init__(
+        self, request: Request, division: Division, securities: Sequence[Security]
+    ) -> None:
+        super().__init__(request)
         self.division = division
         self.rows = [self._row(security) for security in securities]
         self.fields["others"] = _category_field(_("A category for all that are still without one"))

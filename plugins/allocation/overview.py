@@ -1,5 +1,6 @@
 """The ring, the table of categories, and what is in one of them."""
 
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
@@ -12,6 +13,7 @@ from stockmaniac.accounting.money import UNKNOWN, ZERO
 from stockmaniac.accounting.rebalancing import UNASSIGNED
 from stockmaniac.analysis.bars import Bar, bars
 from stockmaniac.analysis.downloads import cents, csv_download
+from stockmaniac.analysis.focus import Focus
 from stockmaniac.pages.charts import COLOURS
 from stockmaniac.plugins.allocation.division import Category, Division
 
@@ -43,15 +45,18 @@ class Part(NamedTuple):
 
 
 class Overview:
-    def __init__(self, division: Division) -> None:
+    def __init__(self, focus: Focus, division: Division) -> None:
         self.division = division
-        asked = division.focus.request.GET.get("category")
+        self.shares_at_start = (
+            division.shares_on(focus.since - date.resolution) if focus.since else {}
+        )
+        asked = focus.request.GET.get("category")
         self.opened = next((each for each in division.categories if each.name == asked), None)
 
     @cached_property
     def rows(self) -> list[Row]:
         """The last colour is grey. It is for what is unassigned, and for no other."""
-        categories, earlier = self.division.categories, self.division.shares_at_start
+        categories, earlier = self.division.categories, self.shares_at_start
         drawn = bars([(ZERO, share) for each in categories for share in (each.share, each.target)])
         return [
             Row(
@@ -66,7 +71,7 @@ class Overview:
 
     @property
     def columns_of_shares(self) -> int:
-        return 1 + bool(self.division.shares_at_start) + 2 * bool(self.division.targets)
+        return 1 + bool(self.shares_at_start) + 2 * bool(self.division.targets)
 
     @property
     def ring(self) -> list[Slice]:

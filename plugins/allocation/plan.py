@@ -12,6 +12,7 @@ from stockmaniac.accounting import rebalancing
 from stockmaniac.accounting.money import ZERO, rounded
 from stockmaniac.accounting.valuation import Holding
 from stockmaniac.analysis.downloads import cents, csv_download
+from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.toolbar import Toolbar
 from stockmaniac.notation.fields import NumberField
 from stockmaniac.plugins.allocation.division import Category, Division
@@ -47,9 +48,9 @@ class Trade(NamedTuple):
 class Plan:
     """Only for a division that has targets and shares."""
 
-    def __init__(self, division: Division) -> None:
-        self.division = division
-        self.form = PlanForm(division.focus.request.GET, label_suffix="")
+    def __init__(self, focus: Focus, division: Division) -> None:
+        self.focus, self.division = focus, division
+        self.form = PlanForm(focus.request.GET, label_suffix="")
         asked = self.form.cleaned_data if self.form.is_valid() else {}
         self.cash, self.buys_only = asked.get("cash", ZERO), asked.get("buy_only", False)
         self._targets = rebalancing.full_targets(division.values, division.targets)
@@ -59,7 +60,7 @@ class Plan:
 
     @property
     def kept_parameters(self) -> list[tuple[str, str]]:
-        return Toolbar(self.division.focus).parameters_without(*self.form.fields)
+        return Toolbar(self.focus).parameters_without(*self.form.fields)
 
     @cached_property
     def cash_to_restore(self) -> Decimal | None:

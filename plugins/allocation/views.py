@@ -20,14 +20,15 @@ from stockmaniac.plugins.allocation.plan import Plan
 
 def index(request: Request) -> HttpResponse:
     focus = Focus.of(request)
-    division = Division(focus)
-    overview = Overview(division)
-    plan = Plan(division) if division.targets and division.has_shares else None
+    division = _division(focus)
+    overview = Overview(focus, division)
+    plan = Plan(focus, division) if division.targets and division.has_shares else None
     if table := request.GET.get("download"):
         return plan.download() if plan and table == "trades" else overview.download(table)
     # One list is paged at a time: an opened category's holdings, else the trades.
     listed: list[Any] = overview.parts(overview.opened) if overview.opened else []
     return _render(
+        focus,
         division,
         "index",
         overview=overview,
@@ -42,30 +43,40 @@ def index(request: Request) -> HttpResponse:
 
 
 def targets(request: Request) -> HttpResponse:
-    division = _own_division(request)
-    form = TargetsForm(division)
-    return _saved(division, "index") if form.submit() else _render(division, "targets", form=form)
+    focus, division = _own_division(request)
+    form = TargetsForm(request, division)
+    return (
+        _saved(focus, division, "index")
+        if form.submit()
+        else _render(focus, division, "targets", form=form)
+    )
 
 
 def assign(request: Request) -> HttpResponse:
-    division = _own_division(request, assigning=True)
+    focus, division = _own_division(request, assigning=True)
     held = {holding.security for holding in division.holdings.open}
     securities = division.ledger.securities.values()
     page = page_of(request, sorted(securities, key=lambda s: (s.pk not in held, s.name.casefold())))
-    form = AssignForm(division, page)
+    form = AssignForm(request, division, page)
     if not form.submit():
-        return _render(division, "assign", form=form, page=page, held=held)
+        return _render(focus, division, "assign", form=form, page=page, held=held)
     if page.has_next() and "next" in request.POST:
-        return _saved(division, "assign", page=page.next_page_number())
-    return _saved(division, "index")
+        return _saved(focus, division, "assign", page=page.next_page_number())
+    return _saved(focus, division, "index")
 
 
 def weights(request: Request, pk: int) -> HttpResponse:
-    division = _own_division(request, assigning=True)
-    form = WeightsForm(division, get_object_or_404(division.ledger.scope.securities(), pk=pk))
+    focus, division = _own_division(request, assigning=True)
+    form = WeightsForm(
+        request, division, get_object_or_404(division.ledger.scope.securities(), pk=pk)
+    )
     if not form.submit():
-        return _render(division, "weights", form=form)
-    return _saved(division, "weights", pk) if "next" in request.POST else _saved(division, "index")
+        return _render(focus, division, "weights", form=form)
+    return (
+        _saved(focus, division, "weights", pk)
+        if "next" in request.POST
+        else _saved(focus, division, "index")
+    )
 
 
 def edit_grouping(request: Request, pk: int | None = None) -> HttpResponse:
@@ -84,25 +95,32 @@ def edit_grouping(request: Request, pk: int | None = None) -> HttpResponse:
     return redirect(focus.url("allocation:index" if pk else "allocation:assign", by=grouping.key))
 
 
-def _own_division(request: Request, *, assigning: bool = False) -> Division:
-    division = Division(Focus.of(request))
+def _division(focus: Focus) -> Division:
+    key = focus.request.GET.get("by", Basis.ASSET_CLASS)
+    return Division(focus.book, focus.ledger, focus.last, key)
+
+
+def _own_division(request: Request, *, assigning: bool = False) -> tuple[Focus, Division]:
+    focus = Focus.of(request)
+    division = _division(focus)
     if division.is_guest or (assigning and not division.grouping.is_assignable):
         raise Http404
-    return division
+    return focus, division
 
 
-def _saved(division: Division, view: str, *args: int, **parameters: object) -> HttpResponse:
-    focus = division.focus
+def _saved(
+    focus: Focus, division: Division, view: str, *args: int, **parameters: object
+) -> HttpResponse:
     messages.success(focus.request, _("Saved."))
     return redirect(focus.url(f"allocation:{view}", *args, by=division.grouping.key, **parameters))
 
 
-def _render(division: Division, view: str, **context: Any) -> HttpResponse:
-    return division.focus.render(
+def _render(focus: Focus, division: Division, view: str, **context: Any) -> HttpResponse:
+    return focus.render(
         f"allocation/{view}.html",
         division=division,
         grouping=division.grouping,
-        query=division.focus.query_with(by=division.grouping.key),
+        query=focus.query_with(by=division.grouping.key),
         suggestions=lambda: map(title_of, division.known_names),
         **context,
     )

@@ -45,7 +45,7 @@ def table_rows(gains: Gains, lots: Iterable[Disposal], lots_query: str | None = 
             f'<td class="number">{lot.days_held}<small>{terms[lot.is_long_term]}</small></td>'
             f'<td class="number">{money(lot.proceeds)}</td>'
             f'<td class="number">{money(lot.cost)}</td>'
-            f'<td class="number gain {display.direction(lot.gain)}">'
+            f'<td class="number {display.direction(lot.gain)}">'
             f"{money(lot.gain, signed=True)}</td>"
             f'<td class="number">{money(lot.currency_gain, signed=True)}</td>'
             f'<td class="number">{money(lot.fees)}</td>'

@@ -1,6 +1,6 @@
 """From a period's start value to its end value, in lines that add up to the cent as shown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stockmaniac.accounting.contributions import Contributions, fee_of, paid_for_shares, spread_of
 from stockmaniac.accounting.entries import CONVERSIONS, TRADES, Kind
 from stockmaniac.accounting.flows import Flow
-from stockmaniac.accounting.money import UNKNOWN, ZERO, rounded
+from stockmaniac.accounting.money import UNKNOWN, ZERO, rounded, summed
 from stockmaniac.accounting.performance import Performance
 from stockmaniac.accounting.records import Posting
 from stockmaniac.accounting.valuation import Holdings
@@ -69,15 +69,17 @@ class Bridge:
         """Before rounding. A line that needs a missing rate is unknown."""
         contributions = self.contributions
         parts = [*contributions.by_security.values(), contributions.of_no_security]
-        of_securities = _sum(contributions.by_currency.values()) + _sum(p.spreads for p in parts)
+        of_securities = summed(contributions.by_currency.values()) + summed(
+            p.spreads for p in parts
+        )
         return {
-            Span.INFLOWS: _sum(item.amount for item in self.items(Span.INFLOWS)),
-            Span.OUTFLOWS: _sum(item.amount for item in self.items(Span.OUTFLOWS)),
-            Span.PRICE_GAIN: _sum(part.market_gain for part in parts) - of_securities,
+            Span.INFLOWS: summed(item.amount for item in self.items(Span.INFLOWS)),
+            Span.OUTFLOWS: summed(item.amount for item in self.items(Span.OUTFLOWS)),
+            Span.PRICE_GAIN: summed(part.market_gain for part in parts) - of_securities,
             Span.CURRENCY_GAIN: of_securities + self.on_cash,
-            Span.INCOME: _sum(part.income for part in parts),
-            Span.FEES: -_sum(part.fees for part in parts),
-            Span.TAXES: -_sum(part.taxes for part in parts),
+            Span.INCOME: summed(part.income for part in parts),
+            Span.FEES: -summed(part.fees for part in parts),
+            Span.TAXES: -summed(part.taxes for part in parts),
         }
 
     @cached_property
@@ -134,18 +136,14 @@ class Bridge:
     def on_cash(self) -> Decimal:
         """The change in the value of cash that no payment explains."""
         performance, portfolios = self.performance, self._terms.portfolios
-        gain = _sum(account.value for account in performance.end.accounts)
-        gain -= _sum(account.value for account in performance.start.accounts)
+        gain = summed(account.value for account in performance.end.accounts)
+        gain -= summed(account.value for account in performance.start.accounts)
         for posting in performance.postings:
             if portfolios[posting.portfolio].tracks_cash:
                 gain -= posting.cash
                 if posting.counterpart and performance.is_inner_transfer(posting):
                     gain += posting.capital
         return gain
-
-
-def _sum(amounts: Iterable[Decimal]) -> Decimal:
-    return sum(amounts, ZERO)
 
 
 def _value(holdings: Holdings) -> Decimal:

@@ -44,6 +44,11 @@ class Total(NamedTuple):
         return self.amount if self.amount or self.complete else UNKNOWN
 
 
+def summed(amounts: Iterable[Decimal]) -> Decimal:
+    """Their sum, which is unknown if any of them is."""
+    return sum(amounts, ZERO)
+
+
 def major_unit(currency: str) -> tuple[str, int]:
     """The currency that money is kept in, and how many of `currency` make one of it."""
     return MINOR_UNITS.get(currency, (currency, 1))

@@ -4,7 +4,6 @@ A period includes both its days, and starts from the close of the day before the
 rounding, the gain (end value - start value - net flows) equals the sum of its `Sources`.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -18,7 +17,7 @@ import numpy as np
 from stockmaniac.accounting import returns
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.flows import Flow
-from stockmaniac.accounting.money import UNKNOWN, ZERO, Total
+from stockmaniac.accounting.money import UNKNOWN, Total, summed
 from stockmaniac.accounting.records import Posting
 from stockmaniac.accounting.series import Flags, Floats
 from stockmaniac.accounting.timeline import NOISE, Course, Timeline
@@ -98,19 +97,19 @@ class Performance:
         """The gain, taken apart."""
         postings = self.postings
         if self.timeline.selection.security is None:
-            taxes = -_sum(p.tax for p in postings if p.entry.kind is not Kind.BUY)
+            taxes = -summed(p.tax for p in postings if p.entry.kind is not Kind.BUY)
         else:  # taxes do not count for one security, so those inside its cost are given back
-            taxes = _sum(p.tax for p in postings if p.entry.kind is Kind.BUY)
-        exchanged = _sum(p.capital for p in postings if self.is_inner_transfer(p))
+            taxes = summed(p.tax for p in postings if p.entry.kind is Kind.BUY)
+        exchanged = summed(p.capital for p in postings if self.is_inner_transfer(p))
         return Sources(
-            realized=_sum(p.realized for p in postings),
+            realized=summed(p.realized for p in postings),
             unrealized=_unrealized(self.end) - _unrealized(self.start),
-            dividends=_sum(p.income for p in postings if p.entry.kind is Kind.DIVIDEND),
-            interest=_sum(p.income for p in postings if p.entry.kind is Kind.INTEREST),
-            fees=-_sum(p.fee for p in postings),
+            dividends=summed(p.income for p in postings if p.entry.kind is Kind.DIVIDEND),
+            interest=summed(p.income for p in postings if p.entry.kind is Kind.INTEREST),
+            fees=-summed(p.fee for p in postings),
             taxes=taxes,
             cash_currency_gain=_currency_gain(self.end) - _currency_gain(self.start) + exchanged,
-            carried=_sum(f.posting.shares_cost - f.amount for f in self.flows if f.in_kind),
+            carried=summed(f.posting.shares_cost - f.amount for f in self.flows if f.in_kind),
         )
 
     @cached_property
@@ -281,13 +280,9 @@ class Performance:
         )
 
 
-def _sum(amounts: Iterable[Decimal]) -> Decimal:
-    return sum(amounts, ZERO)
-
-
 def _unrealized(holdings: Holdings) -> Decimal:
-    return _sum(holding.unrealized for holding in holdings.open)
+    return summed(holding.unrealized for holding in holdings.open)
 
 
 def _currency_gain(holdings: Holdings) -> Decimal:
-    return _sum(account.currency_gain for account in holdings.accounts)
+    return summed(account.currency_gain for account in holdings.accounts)

@@ -64,13 +64,14 @@ class Returns:
         for row, known, zeroed in zip(rows, self.known, self._returns, strict=True):
             np.copyto(zeroed, row, where=np.isfinite(row, out=known))
         self.counts = np.count_nonzero(self.known, axis=1)
-        self.measured_days: Flags = self.known.any(axis=0)
+        self.measured_days: Flags = np.logical_or.reduce(self.known)
 
     def volatilities(self) -> Floats:
         """The sample standard deviation of each row, for a year."""
         counts, sums = _if_enough(self.counts), self._returns.sum(axis=1)
         spreads = np.einsum("ij,ij->i", self._returns, self._returns) - sums**2 / counts
-        return np.sqrt(spreads.clip(0) / (counts - 1) * TRADING_DAYS_A_YEAR)
+        variances: Floats = spreads.clip(0) / (counts - 1)
+        return np.sqrt(variances * TRADING_DAYS_A_YEAR)
 
     def betas(self, market: Floats) -> Floats:
         """The slope of each row against the market's returns, on the days that both have."""

@@ -1,4 +1,6 @@
+import ctypes
 import gc
+import platform
 import signal
 import socket
 import sys
@@ -13,6 +15,7 @@ from stockmaniac.site.server import listen
 from stockmaniac.site.warming import warm_up
 from stockmaniac.updater import scheduler
 
+_M_ARENA_MAX = -8
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # noqa: S104 - only if asked for
 
 
@@ -61,3 +64,6 @@ def _tune_interpreter() -> None:
     gc.freeze()  # or each full collection would walk all of Django
     # A request gives up the GIL at each database row, and must get it back from the updater.
     sys.setswitchinterval(0.0005)
+    # With a heap for each thread, each would grow to what the largest request has needed.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
