@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date, datetime, time
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from babel import Locale
 from babel.dates import format_date, format_skeleton
 from django.utils import timezone
 from django.utils.translation import to_locale
@@ -95,7 +96,13 @@ def percent(ratio: Decimal | float | None, places: int = 2, *, signed: bool = Fa
     number = exact(ratio) if isinstance(ratio, float) else ratio
     if number is None or not number.is_finite() or abs(number) > _LARGEST_RATIO:
         return NOT_KNOWN
-    return _active.get().numbers.fixed(Decimal(number) * 100, places, signed=signed) + "%"
+    numbers, language, _hides = _active.get()
+    return numbers.fixed(Decimal(number) * 100, places, signed=signed) + _percent_sign(language)
+
+
+def percent_sign() -> str:
+    """With the space that the language puts before it."""
+    return _percent_sign(_active.get().language)
 
 
 def day(when: date | None, pattern: str = "d MMM y") -> str:
@@ -115,6 +122,11 @@ def direction(number: Decimal | float | None, threshold: float = 0.005) -> str:
     """The class for a gain or a loss; none for what shows as zero or is unknown."""
     value = 0.0 if number is None else float(number)
     return "profit" if value >= threshold else "loss" if value <= -threshold else ""
+
+
+@cache
+def _percent_sign(language: str) -> str:
+    return str(Locale.parse(to_locale(language)).percent_formats[None].suffix[0])
 
 
 @lru_cache(maxsize=16_384)  # forty years of days

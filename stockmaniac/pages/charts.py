@@ -114,7 +114,7 @@ def _json(
         **axis,
         "places": places,
         "veiled": veiled,
-        "unit": "%" if percent else "",
+        "unit": display.percent_sign() if percent else "",
         "lines": [{**line, "values": points(values)} for line, values in lines],
     }
     return json.dumps(chart, separators=(",", ":"))
