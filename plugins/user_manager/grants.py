@@ -16,8 +16,9 @@ from stockmaniac.accounts.administration import Administration
 from stockmaniac.accounts.confirming import asks_password
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.accounts.models import AclRecord, User
+from stockmaniac.registry.bars import GROUP_TITLES, editor_bar, feature_bar
 from stockmaniac.registry.catalog import catalog
-from stockmaniac.registry.contract import Editor, External, Plugin
+from stockmaniac.registry.contract import Plugin
 
 _BUTTONS = {"grant": True, "prohibit": False, "remove": None}
 
@@ -49,16 +50,20 @@ def edit_grants(request: Request) -> HttpResponse:
 def _sections(users: Sequence[User]) -> list[tuple[str, list[Row]]]:
     stored = AclRecord.objects.values_list("user", "plugin", "granted")
     records = {(user, plugin): granted for user, plugin, granted in stored}
+    names = {plugin.name for plugin in catalog.grantable}
+    sections: list[tuple[str, Sequence[Plugin]]] = [
+        (_("On the main page"), editor_bar(names, has_position=True)),
+        *((str(GROUP_TITLES[group]), plugins) for group, plugins in feature_bar(names)),
+    ]
     return [
         (
             title,
             [
                 Row(plugin, [(user, records.get((user.pk, plugin.name))) for user in users])
-                for plugin in catalog.grantable
-                if isinstance(plugin, kind)
+                for plugin in plugins
             ],
         )
-        for title, kind in ((_("Editors"), Editor), (_("Pages"), External))
+        for title, plugins in sections
     ]
 
 
@@ -76,5 +81,5 @@ def _change_ticked(request: Request, users: Sequence[User], *, granted: bool | N
             if ticks & {f"{who}:{what}" for who in (user.pk, "*") for what in (plugin.name, "*")}
         ]
         changed += Administration.of(request).set_acl(user, plugins, granted=granted)
-    text = ngettext("%d record has changed.", "%d records have changed.", changed)
+    text = ngettext("%d permission has changed.", "%d permissions have changed.", changed)
     messages.success(request, text % changed)

@@ -11,10 +11,14 @@ from django.contrib.auth.signals import user_logged_in, user_login_failed
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
+from stockmaniac.accounts.account_settings import ACCOUNT_SETTINGS
 from stockmaniac.accounts.logins import SessionStore, address_of, note_origin
 from stockmaniac.accounts.models import Event, User
 from stockmaniac.notation import display
+from stockmaniac.registry.catalog import catalog
+from stockmaniac.registry.installation import INSTALLATION_SETTINGS
 
 KEPT_FOR = timedelta(days=730)
 
@@ -22,6 +26,21 @@ KEPT_FOR = timedelta(days=730)
 def record(kind: Event.Kind, account: User | None, request: HttpRequest | None) -> None:
     """Log what someone did with their own account, or tried to."""
     Event.objects.create(kind=kind, account=account, address=address_of(request))
+
+
+def detail_in_words(event: Event) -> str:
+    """The log stores names, which outlast a change of language; people know the titles."""
+    if not event.detail or event.kind == Event.Kind.DELETED:
+        return event.detail
+    titles = titles_by_name()
+    return ", ".join(str(titles.get(name, name)) for name in event.detail.split(", "))
+
+
+def titles_by_name() -> dict[str, StrOrPromise]:
+    """Of the plugins and the settings."""
+    groups = (ACCOUNT_SETTINGS, *INSTALLATION_SETTINGS, *catalog.with_settings)
+    labels = {setting.key: setting.label for group in groups for setting in group.settings}
+    return labels | {name: plugin.title for name, plugin in catalog.plugins.items()}
 
 
 def listen() -> None:

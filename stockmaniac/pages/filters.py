@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from django.template import Library
 
+from stockmaniac.accounts.events import detail_in_words
 from stockmaniac.notation import display
 from stockmaniac.notation.numbers import ratio_text
 
@@ -12,6 +13,7 @@ register = Library()
 for name in ("money", "quantity", "price", "percent", "day", "moment", "direction"):
     register.filter(name, getattr(display, name))
 register.filter("ratio", ratio_text)
+register.filter(detail_in_words)
 
 
 @register.filter

@@ -124,11 +124,11 @@ def test_deleting_says_what_will_go_and_takes_the_name(boss, app, owner, book):
 
 
 def test_the_grid_changes_a_cell_from_the_next_request(boss, app, owner, outsider):
-    assert "1 record has" in notes(tick(boss, "prohibit", f"{owner.pk}:settings"))
+    assert "1 permission has" in notes(tick(boss, "prohibit", f"{owner.pk}:settings"))
     app.get("/settings/", status=403)
     assert outsider.acl.get(plugin="settings").granted
     page = tick(boss, "remove", f"{outsider.pk}:settings")
-    assert ["Settings", "No record", "Prohibited"] in rows(page, "#grants_form")
+    assert ["Settings", "Not granted", "Prohibited"] in rows(page, "#grants_form")
     tick(boss, "grant", f"{owner.pk}:settings")
     app.get("/settings/", status=200)
 
@@ -163,7 +163,7 @@ def test_the_log_has_logins_and_what_admins_did(boss, owner, stranger):
     try_login(stranger, "owner")
     tick(boss, "prohibit", f"{owner.pk}:settings")
     assert [row[1:] for row in rows(boss.get("/user_manager/log/?q=Owner"), ".events")] == [
-        ["owner", "Plugins prohibited settings", "admin 127.0.0.1"],
+        ["owner", "Plugins prohibited Settings", "admin 127.0.0.1"],
         ["owner", "Signed in", "127.0.0.1"],
         ["owner", "Wrong password", "127.0.0.1"],
     ]
