@@ -10,7 +10,7 @@ from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.importing.statement import FORMATS
 from stockmaniac.ledger.merging import MERGING
 from stockmaniac.ledger.uses import INCIDENTAL, Incidental
-from stockmaniac.pages.columns import POSITION_COLUMNS, Column
+from stockmaniac.pages.columns import OWN_COLUMNS
 from stockmaniac.pages.demo import DEMO_DATA
 from stockmaniac.pages.searching import SEARCHES, Search
 from stockmaniac.pages.unread import HEADLINES
@@ -22,13 +22,13 @@ from stockmaniac.plugins.news.mentions import merge_interests
 from stockmaniac.plugins.news.models import FETCHING, Feed, Interest, Mention, Reason, Subscription
 from stockmaniac.plugins.news.opml import opml_format
 from stockmaniac.plugins.news.options import FETCH_MINUTES, KEEP_DAYS
-from stockmaniac.plugins.news.position import unread_cells
+from stockmaniac.plugins.news.position import unread_column
 from stockmaniac.plugins.news.stories import search_results
 from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
 from stockmaniac.updater.work import WORK_KINDS, WorkKind
 
 SEARCHES.add(Search(_("News"), search_results, "news:index"), plugin="news")
-POSITION_COLUMNS.add(Column("news", _("News"), unread_cells, importance=2), plugin="position_news")
+OWN_COLUMNS.add(unread_column, plugin="position_news")
 INSTALLATION_SETTINGS.add(SettingGroup(_("News"), [FETCH_MINUTES, KEEP_DAYS]), plugin="news")
 FORMATS.add(opml_format, plugin="news")
 MERGING.add(merge_interests, plugin="news")

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.valuation import Holding
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.pages.columns import Cell
+from stockmaniac.pages.columns import Cell, Column
 from stockmaniac.pages.main import render_editor
 from stockmaniac.pages.place import Place
 from stockmaniac.plugins.news import reading
@@ -60,12 +60,19 @@ def show_story(request: Request, pk: int) -> HttpResponse:
     return render_editor(place, "position_news/story.html", news_back=back, **context)
 
 
-def unread_cells(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
-    counts: dict[int, int] = {}
-    if not (place.book.scope.is_guest or place.is_past):
-        unread = Mention.objects.filter(security__in=place.book.scope.securities(), unread=True)
-        counts.update(unread.values_list("security").annotate(count=Count("*")))
-    return [
-        Cell(str(count), "unread_news", rank=count) if (count := counts.get(h.security)) else Cell()
-        for h in holdings
-    ]
+def unread_column(place: Place) -> list[Column]:
+    """The column is there only while something is unread."""
+    if place.book.scope.is_guest or place.is_past:
+        return []
+    unread = Mention.objects.filter(security__in=place.book.scope.securities(), unread=True)
+    cells = {
+        security: Cell(str(count), "unread_news", rank=count)
+        for security, count in unread.values_list("security").annotate(count=Count("*"))
+    }
+    if not any(holding.security in cells for holding in place.holdings.positions):
+        return []
+
+    def cells_of(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
+        return [cells.get(holding.security, Cell()) for holding in holdings]
+
+    return [Column("news", _("News"), cells_of, importance=2)]
