@@ -17,7 +17,7 @@ from stockmaniac.documents.limits import size_text, usage
 from stockmaniac.documents.models import Document
 from stockmaniac.documents.sending import send_zip
 from stockmaniac.documents.targets import Target, labels
-from stockmaniac.ledger.scope import Scope
+from stockmaniac.ledger.scope import Scope, shares_with
 from stockmaniac.plugins.documents.filtering import FilterForm
 from stockmaniac.plugins.documents.listing import paged
 from stockmaniac.plugins.documents.uploading import UploadForm
@@ -40,6 +40,7 @@ def library(request: Request) -> HttpResponse:
         "rows": rows,
         "used": used and size_text(used),
         "quota": quota and size_text(quota),
+        "shares": shares_with(request.user),
         "assign_to": labels(scope, wished),
         "unread": filters.cleaned_data.get("q")
         and reachable(scope).filter(to_examine=True).count(),

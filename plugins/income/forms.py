@@ -61,7 +61,7 @@ class ReinvestmentForm(PositionForm):
     """A dividend and the purchase that it pays for. From a proposal, the purchase is optional."""
 
     day = DayField(label=_("Paid on"))
-    currency = CurrencyField(label=_("Currency"), blank_label=_("The security's"))
+    currency = CurrencyField(label=_("Currency"), blank_label=_("As the security"))
     amount = NumberField(label=_("Gross dividend"), help_text=_("For all shares, before tax."))
     tax = NumberField(label=_("Tax withheld"), required=False)
     quantity = NumberField(label=_("New shares"), required=False)

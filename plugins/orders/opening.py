@@ -32,7 +32,7 @@ def _row_fields() -> dict[str, forms.Field]:
         "price": NumberField(label=_("Cost per share"), required=False),
         "acquired": DayField(label=_("Bought on"), required=False),
         "close": NumberField(label=_("Price today"), required=False),
-        "currency": CurrencyField(label=_("Currency"), blank_label=_("The security's")),
+        "currency": CurrencyField(label=_("Currency"), blank_label=_("As the security")),
     }
 
 

@@ -13,7 +13,11 @@ class PortfolioForm(BookForm):
     name = forms.CharField(
         label=_("Name"), max_length=100, widget=forms.TextInput({"autofocus": True})
     )
-    cost_method = forms.ChoiceField(label=_("Cost method"), choices=COST_METHODS)
+    cost_method = forms.ChoiceField(
+        label=_("Cost method"),
+        choices=COST_METHODS,
+        help_text=_("Which purchases a sale uses up. Your country's tax rules usually decide."),
+    )
     tracks_cash = forms.BooleanField(
         label=_("Track cash"),
         required=False,

@@ -74,6 +74,7 @@ def number_marks() -> str:
 
 
 register.simple_tag(display.hides_amounts)
+register.simple_tag(display.percent_sign)
 register.simple_tag(undecided_plugins)
 register.simple_tag(backup_is_failing)
 
@@ -89,10 +90,11 @@ def is_demo() -> bool:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Context, title: str, view: str, *args: object) -> SafeString:
-    """A link in a row of tabs, marked while its page is open."""
-    url = reverse(view, args=args)
-    marks = SafeString(
-        ' class="selected" aria-current="page"' if url == context["request"].path else ""
-    )
-    return format_html('<a href="{}"{}>{}</a>', url, marks, title)
+def tab(
+    context: Context, title: str, view: str, *args: object, query: str = "", also: str = ""
+) -> SafeString:
+    """A link in a row of tabs, marked while its page is open, or a route that `also` names."""
+    url, request = reverse(view, args=args), context["request"]
+    is_open = url == request.path or request.resolver_match.url_name in also.split()
+    marks = SafeString(' class="selected" aria-current="page"' if is_open else "")
+    return format_html('<a href="{}{}"{}>{}</a>', url, query, marks, title)

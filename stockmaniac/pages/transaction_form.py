@@ -55,7 +55,7 @@ class TransactionForm(BookForm):
     amount = NumberField(label=_("Amount"), required=False)
     fee = NumberField(label=_("Fee"), required=False)
     tax = NumberField(label=_("Tax"), required=False)
-    currency = CurrencyField(label=_("Currency"), blank_label=_("The security's"))
+    currency = CurrencyField(label=_("Currency"), blank_label=_("As the security"))
     settled = NumberField(
         label=_("Settled amount"),
         required=False,

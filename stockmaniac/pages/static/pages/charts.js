@@ -4,6 +4,7 @@ const SECONDS_A_DAY = 86400;
 const [THOUSANDS, DECIMAL] = document.documentElement.dataset.numberMarks;
 const LANGUAGE = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
 const HIDDEN = "•••";
+const HOLLOW = ["hollow", "dashed", "down"];
 const plots = new Map();
 
 function number(value, places) {
@@ -29,18 +30,29 @@ function valueTicks(ticks, step, unit) {
 }
 
 // A canvas cannot read a custom property, so an element resolves it.
-function colour(figure, name) {
+function colour(figure, name, strength = 100) {
   const probe = figure.appendChild(document.createElement("span"));
-  probe.style.color = `var(--chart-${name})`;
+  const full = `var(--chart-${name})`;
+  probe.style.color = strength < 100 ? `color-mix(in srgb, ${full} ${strength}%, transparent)` : full;
   const resolved = getComputedStyle(probe).color;
   probe.remove();
   return resolved;
 }
 
+function fading(figure) {
+  const [top, bottom] = [colour(figure, "fill"), colour(figure, "fill", 10)];
+  return ({ ctx }) => {
+    const gradient = ctx.createLinearGradient(0, 0, 0, ctx.canvas.height);
+    gradient.addColorStop(0, top);
+    gradient.addColorStop(1, bottom);
+    return gradient;
+  };
+}
+
 function lineSeries(figure, { look, colour: name, values }) {
   const stroke = colour(figure, name || look);
   const common = { stroke, width: 2, points: { show: false } };
-  if (look === "area") return { ...common, fill: colour(figure, "fill") };
+  if (look === "area") return { ...common, fill: fading(figure) };
   if (look === "dashed") return { ...common, width: 1.5, dash: [5, 4] };
   if (look === "line") return common;
   const hollow = look === "down" ? colour(figure, "background") : stroke;
@@ -129,6 +141,7 @@ function draw(figure) {
     padding: [10, 26, 0, 0],
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
     cursor: { y: false },
+    legend: { markers: { fill: (plot, index) => (HOLLOW.includes(lines[index - 1].look) ? null : kind.series[index - 1].stroke) } },
     axes: [
       { ...axis, ...kind.axis, size: 30, grid: { show: false } },
       {

@@ -42,7 +42,14 @@ function submitWhenDone(input) {
 
 document.addEventListener("change", ({ target }) => {
   if (target.name === "kind") showFieldsOfKind(target.form);
-  if (target.matches("[data-submit-on-change]")) submitWhenDone(target);
+  if (target.closest("[data-submit-on-change]")) submitWhenDone(target);
+});
+
+// A complaint is about what was sent, and not about what is being typed now.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[aria-invalid=true]")) return;
+  target.removeAttribute("aria-invalid");
+  document.getElementById(`${target.id}_error`)?.remove();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -58,4 +65,5 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:afterSettle", prepare);
 prepare();
 document.querySelectorAll("[data-browser-time-zone]").forEach(chooseBrowserTimeZone);
-document.querySelector("[aria-invalid=true]")?.focus();
+const firstField = document.querySelector(".lone:not(.roomy) .field input");
+(document.querySelector("[aria-invalid=true]") ?? firstField)?.focus();

@@ -14,8 +14,32 @@ function focusableScrollers() {
   for (const scroller of document.querySelectorAll(".scroller:not(:has(a, button, input, summary))")) scroller.tabIndex = 0;
 }
 
-document.addEventListener("htmx:afterSettle", focusableScrollers);
-focusableScrollers();
+// On a phone these rows become blocks, whose cells need their column's heading.
+function labelStackedCells() {
+  for (const table of document.querySelectorAll("table.stacked")) {
+    const labels = [...table.tHead.rows[0].cells].map((heading) => heading.textContent.trim());
+    for (const cell of table.querySelectorAll("tbody td:not([colspan])")) {
+      if (labels[cell.cellIndex]) cell.dataset.label = labels[cell.cellIndex];
+    }
+  }
+}
+
+function revealSelectedTabs() {
+  for (const tab of document.querySelectorAll(":is(.tabs, nav.segments) > .selected, #item_navigation .selected")) {
+    const row = tab.closest(".tabs, .segments, ul");
+    const beyond = tab.getBoundingClientRect().right - row.getBoundingClientRect().right;
+    if (beyond > 0) row.scrollLeft += beyond + tab.offsetWidth / 2;
+  }
+}
+
+function prepare() {
+  focusableScrollers();
+  labelStackedCells();
+  revealSelectedTabs();
+}
+
+document.addEventListener("htmx:afterSettle", prepare);
+prepare();
 
 // A followed link keeps the scroll position, so an editor that it opens may be out of sight.
 document.addEventListener("htmx:afterSettle", (event) => {
