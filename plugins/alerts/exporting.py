@@ -1,9 +1,10 @@
-"""Alerts and their messages in an export. Channels stay behind: their addresses are secrets."""
+"""Alerts, their messages and the channels that those are sent to, in an export."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.expressions.alert_kinds import ALERT_KINDS, About
@@ -19,9 +20,9 @@ from stockmaniac.importing.parts import (
     values_of,
 )
 from stockmaniac.notation import display
-from stockmaniac.plugins.alerts.forms import stored_text
+from stockmaniac.plugins.alerts.forms import ChannelForm, stored_text
 from stockmaniac.plugins.alerts.keeping import save_alert
-from stockmaniac.plugins.alerts.models import Alert, Message
+from stockmaniac.plugins.alerts.models import Alert, Channel, Message
 
 _OF_AN_ALERT = ("kind", "written", "note", "inbox_only", "paused")
 _OF_A_MESSAGE = ("time", "kind", "title", "text", "discreet_text", "unread")
@@ -98,7 +99,33 @@ def _read_message(incoming: Incoming, item: Item) -> bool:
     return True
 
 
+def _write_channels(outgoing: Outgoing) -> Iterator[Item]:
+    for channel in Channel.objects.filter(owner=outgoing.owner).order_by("pk"):
+        yield item_of(channel, "medium", "address", "token")
+
+
+def _read_channel(incoming: Incoming, item: Item) -> bool:
+    """Somebody else's export must not have a book's alerts sent to them unseen."""
+    values = values_of(Channel, item, "medium", "address")
+    if Channel.objects.filter(owner=incoming.owner, **values).exists():
+        return False
+    form, where = (
+        ChannelForm(incoming.owner, item),
+        Channel(owner=incoming.owner, **values).destination,
+    )
+    if not (incoming.is_first or incoming.is_own) or not form.is_valid():
+        text = gettext(
+            "The channel for alerts to %s was not taken over. Add it again if you want it."
+        )
+        incoming.remarks.doubts.append(text % (where or gettext("E-mail")))
+        raise GoneError
+    form.save()
+    incoming.remarks.doubts.append(gettext("Your alerts will also be sent to %s.") % where)
+    return True
+
+
 PARTS = (
     Part("alerts", _("Alerts"), [Alert], _write_alerts, _read_alert),
     Part("alert_messages", _("Messages of alerts"), [Message], _write_messages, _read_message),
+    Part("alert_channels", _("Channels for alerts"), [Channel], _write_channels, _read_channel),
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
@@ -51,7 +50,7 @@ def _events(row: Row) -> Iterator[Event]:
         other = _OTHER.get(row[_DESCRIPTION]) or (Action.PROCEEDS if security else None)
         action = action if quantity < 0 else other or _OTHER[row[_DESCRIPTION]]
     elif action is Action.DIVIDEND and quantity and not cash:
-        action, cash = Action.TRADE, ZERO
+        action = Action.SPIN_OFF
     elif action is Action.TRADE and not security:
         security = row.security(name=_DESCRIPTION)
     if action is Action.TAX:
@@ -67,7 +66,7 @@ def _events(row: Row) -> Iterator[Event]:
         price_currency=row.currency("instrumentvaluta"),
         fee=abs(row.number("courtage|courtage (SEK)" if currency == "SEK" else "courtage")),
         account=row["konto"],
-        note="" if action is Action.TRADE else row[_DESCRIPTION],
+        note="" if action in {Action.TRADE, Action.SPIN_OFF} else row[_DESCRIPTION],
     )
 
 

@@ -24,6 +24,7 @@ from stockmaniac.importing.rows import (
 )
 from stockmaniac.importing.statement import (
     NO_SECURITY,
+    Parentage,
     Statement,
 )
 from stockmaniac.importing.tables import read_sections
@@ -74,7 +75,7 @@ _DESCRIPTIONS = Vocabulary(
     }
 )
 _FREE_SHARES = Vocabulary(
-    {r"dividend|bonus": Action.EXTRA_SHARES, r"spin|escision|scission|abspaltung": Action.TRADE}
+    {r"dividend|bonus": Action.EXTRA_SHARES, r"spin|escision|scission|abspaltung": Action.SPIN_OFF}
 )
 
 
@@ -139,6 +140,8 @@ def _fill_in_trade(event: Event, trade: re.Match[str]) -> None:
     if trade["event"]:
         is_free = not event.cash and not is_sale
         event.action = (is_free and _FREE_SHARES.get(trade["event"])) or Action.SHARE_LEG
+        if event.action is Action.SPIN_OFF:
+            event.spin_off(Parentage())
     else:
         event.action, event.note = Action.TRADE, ""
         event.reference = trade_reference(event.group, event.quantity)

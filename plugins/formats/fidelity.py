@@ -18,6 +18,8 @@ from stockmaniac.importing.rows import (
 )
 from stockmaniac.importing.statement import (
     NO_SECURITY,
+    Identity,
+    Parentage,
 )
 from stockmaniac.plugins.formats.american import multiplier_of
 
@@ -26,7 +28,8 @@ _ACTIONS = Vocabulary(
     {
         r"^you (bought|sold)|^reinvestment|^redemption payout|^(buy|sell) cancel"
         r"|^cancelled trade": Action.TRADE,
-        r"^expired|^assigned|^exercised|^distribution spinoff": Action.TRADE,
+        r"^expired|^assigned|^exercised": Action.TRADE,
+        r"^distribution spinoff": Action.SPIN_OFF,
         r"^(purchase into|redemption from) core|^journaled|^short vs margin"
         r"|^exchanged to": Action.INTERNAL,
         r"^change (in|on) market value|^realized gain": Action.INTERNAL,
@@ -46,6 +49,7 @@ _ACTIONS = Vocabulary(
 )
 _MOVING_SHARES = {Action.EXTRA_SHARES, Action.SHARE_LEG, Action.DELIVERY}
 _CORE_CASH = re.compile(r"CASH|FDIC INSURED DEPOSIT.*")
+_PARENT = re.compile(r"FROM:\( *([^ )]+)")
 _NAME = "description|security description"
 
 
@@ -72,9 +76,10 @@ def _events(row: Row) -> Iterator[Event]:
     )
     if quantity and not row["symbol"] and event.multiplier == 1:
         yield from _in_a_workplace_plan(event)
+    elif action is Action.SPIN_OFF and quantity:
+        parent = _PARENT.search(row["action"])
+        yield replace(event, cash=ZERO, parentage=Parentage(Identity(parent[1] if parent else "")))
     elif action is Action.TRADE:
-        is_free = row["action"].casefold().startswith("distribution")
-        event.cash = ZERO if is_free else event.cash
         yield from event.without_accrued_interest(row.number("accrued interest"))
     else:
         # Beside shares the amount is their worth, unless they were paid out.

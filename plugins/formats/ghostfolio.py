@@ -1,4 +1,7 @@
-"""Ghostfolio's export, and the CSV that it imports. It has no splits, and no cash movements."""
+"""Ghostfolio's export, and the CSV that it imports. It has no splits, and no cash movements.
+
+An account's cash is a list of balances that no trade changes, so it gets a portfolio of its own.
+"""
 
 import json
 from collections.abc import Iterator
@@ -25,6 +28,7 @@ from stockmaniac.importing.statement import (
     Identity,
     PriceRows,
     Statement,
+    cash_beside,
 )
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import POINT
@@ -38,7 +42,7 @@ _TYPES = Vocabulary(
         r"^fee": Action.FEE,
     }
 )
-_ORIGIN = Origin("Ghostfolio", Conventions(POINT), restated=None, is_tracker=True)
+_ORIGIN = Origin("Ghostfolio", Conventions(POINT), restated=None, is_tracker=True, is_binding=True)
 
 
 def read_json(file: File, said: Conventions, statement: Statement) -> bool:
@@ -69,8 +73,15 @@ def read_json(file: File, said: Conventions, statement: Statement) -> bool:
         lambda row: _events(row, accounts.get(row["accountId"], ""), securities.get(row["symbol"])),
     )
     for row in rows(export, "accounts"):
-        account = export["accounts"][(row.source.line or 0) - 1]
-        journal.read(rows(account, "balances"), partial(_balance, row))
+        balances = rows(export["accounts"][(row.source.line or 0) - 1], "balances")
+        if any(each["value"].strip("0.") for each in balances):
+            journal.read(balances, partial(_balance, row))
+        elif not balances and row["balance"].strip("0."):  # in older exports
+            made = journal.rows(
+                Table.of(file.name, [(1, {"date": _made(export), "value": row["balance"]})])
+            )
+            journal.read(made, partial(_balance, row))
+        statement.cash_of[cash_beside(row["name"])] = journal.portfolio(row["name"])
     return journal.close()
 
 
@@ -91,6 +102,11 @@ def _table(name: str, items: Any) -> Table:
 def _whole(text: str) -> str:
     """JSON can hold half of a character, and a database cannot."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _made(export: dict[str, Any]) -> str:
+    meta = export.get("meta")
+    return str(meta.get("date", "")) if isinstance(meta, dict) else ""
 
 
 def _events(row: Row, account: str = "", known: Identity | None = None) -> Iterator[Event]:
@@ -126,7 +142,7 @@ def _balance(account: Row, row: Row) -> Iterator[Event]:
         "date",
         account.currency("currency"),
         cash=row.number("value"),
-        account=account["name"],
+        account=cash_beside(account["name"]),
     )
 
 

@@ -27,6 +27,7 @@ from stockmaniac.importing.rows import (
 from stockmaniac.importing.statement import (
     NO_SECURITY,
     Identity,
+    Parentage,
     Statement,
 )
 from stockmaniac.importing.tables import Table
@@ -46,7 +47,9 @@ CASH_TYPES = Vocabulary(
 _SUMMARIES = re.compile(r"SUMMARY|ORDER|LOT|WASH|BASECURRENCY", re.IGNORECASE)
 _MENTION = re.compile(r"([^()]{1,40}?) ?\(([A-Z0-9]{9,12})\)")
 _LEG = re.compile(r"\(([^,()]+), (.*), ([A-Z0-9]{9,12})\)$")
-_RATIO = re.compile(r"SPLIT (\d{1,6}) FOR ([1-9]\d{0,5})\b", re.IGNORECASE)
+_RATIO = re.compile(
+    r"(?:SPLIT|SPIN-?OFF) +(\d{1,6}) (?:FOR|FÜR|POUR|POR) ([1-9]\d{0,5})\b", re.IGNORECASE
+)
 _CURRENCY = "currency|currencyPrimary"
 _CATEGORY = "assetCategory|assetClass"
 _WHEN = "dateTime|date|settleDate|reportDate"
@@ -168,14 +171,17 @@ def corporate_action(row: Row) -> Iterator[Event]:
     if re.search(r"\) (SPLIT|STOCK DIVIDEND)", text, re.IGNORECASE):
         # It is booked on the evening before, and reported on the day from which it holds.
         event.action, event.day = Action.EXTRA_SHARES, row.day(f"reportDate|{_WHEN}")
-        event.ratio = (
-            Fraction(int(ratio[1]), int(ratio[2])) if (ratio := _RATIO.search(text)) else None
-        )
-    elif "SPINOFF" in text.upper() and event.quantity:
-        event.action = Action.TRADE
+        event.ratio = _ratio_in(text)
+    elif re.search("SPIN-?OFF", text, re.IGNORECASE):
+        event.spin_off(Parentage(mentioned(text), _ratio_in(text), abs(row.number("value"))))
     elif not event.quantity:
         event.action = Action.PROCEEDS
     yield event
+
+
+def _ratio_in(description: str) -> Fraction | None:
+    terms = _RATIO.search(description)
+    return Fraction(int(terms[1]), int(terms[2])) if terms else None
 
 
 def transfer(row: Row) -> Iterator[Event]:

@@ -26,7 +26,7 @@ _TYPES = Vocabulary(
         r"return of capital": Action.CAPITAL_RETURN,
         r"^cash|^transfer": Action.DELIVERY,
         r"split": Action.EXTRA_SHARES,
-        r"spin": Action.TRADE,
+        r"spin": Action.SPIN_OFF,
         r"merger|closure|redemption|change": Action.SHARE_LEG,
     }
 )

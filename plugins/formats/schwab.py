@@ -26,7 +26,8 @@ _ACTIONS = Vocabulary(
         r"^cancel (buy|sell)": Action.TRADE,
         r"^buy|^reinvest shares": Action.BUY,
         r"^sell|^short sale": Action.SELL,
-        r"^expired|^assigned|exercise|^spin": Action.TRADE,
+        r"^expired|^assigned|exercise": Action.TRADE,
+        r"^spin": Action.SPIN_OFF,
         r"cash in lieu": Action.PROCEEDS,
         r"split|^stock div": Action.EXTRA_SHARES,
         r"liquidation|redemption|merger|name change|conversion|reorg|mandatory|tender"

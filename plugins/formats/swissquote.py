@@ -23,7 +23,7 @@ _TYPES = Vocabulary(
         r"|statement|auszug": Action.FEE,
         r"interes|interet|zins|coupon|cedola|lending|wertpapierleihe": Action.INTEREST,
         r"tax|steuer|impot|imposta": Action.TAX,
-        r"spin": Action.TRADE,
+        r"spin": Action.SPIN_OFF,
         r"r.{1,2}ckzahlung|redemption|repayment|rembours|rimborso|merger|fusion|umbuchung"
         r"|exchange|tausch": Action.SHARE_LEG,
         r"pay|debit|credit|zahlung|verg.{1,2}tung|gutschrift|belastung|paiement|virement"

@@ -33,7 +33,7 @@ _CASH_TYPES = Vocabulary(
     }
 )
 _CORPORATE_ACTIONS = Vocabulary(
-    {r"split|stock_dividend|bonus": Action.EXTRA_SHARES, r"spin": Action.TRADE}
+    {r"split|stock_dividend|bonus": Action.EXTRA_SHARES, r"spin": Action.SPIN_OFF}
 )
 
 
@@ -59,7 +59,7 @@ def _events(row: Row) -> Iterator[Event]:
         fee=fee,
         tax=tax,
         account="" if row["account_type"] == "DEFAULT" else row["account_type"],
-        note="" if action is Action.TRADE else row["description"],
+        note="" if action in {Action.TRADE, Action.SPIN_OFF} else row["description"],
         reference=row["transaction_id"],
     )
 

@@ -28,7 +28,8 @@ _ACTIONS = Vocabulary(
         r"interest|cashback|result adjustment": Action.INTEREST,
         r"^currency conversion": Action.EXCHANGE,
         r"^stock split|^stock (distribution|dividend)|^custom stock": Action.EXTRA_SHARES,
-        r"^spin|^equity rights": Action.TRADE,
+        r"^spin": Action.SPIN_OFF,
+        r"^equity rights": Action.TRADE,
         r"^transfer (in|out)": Action.DELIVERY,
         r"^stock acquisition": Action.SHARE_LEG,
         r"fee|cost": Action.FEE,
@@ -38,7 +39,13 @@ _ACTIONS = Vocabulary(
         r"^card": Action.PAYMENT,
     }
 )
-_SHARES_ONLY = {Action.EXTRA_SHARES, Action.DELIVERY, Action.SHARE_LEG, Action.TRADE}
+_SHARES_ONLY = {
+    Action.EXTRA_SHARES,
+    Action.DELIVERY,
+    Action.SHARE_LEG,
+    Action.TRADE,
+    Action.SPIN_OFF,
+}
 _FEES = ("currency_conversion_fee", "transaction_fee", "finra_fee", "deposit_fee", "ptm_levy")
 _TAXES = (
     "stamp_duty",
@@ -75,7 +82,10 @@ def _events(row: Row) -> Iterator[Event]:
         # Their total is what the shares are worth, and no payment.
         leaves = row["action"].casefold().endswith(("close", "out"))
         event.quantity = row.needed("no. of shares") * (-1 if leaves and event.quantity > 0 else 1)
-        event.cash, event.price_currency = ZERO if action is Action.TRADE else None, price_currency
+        event.cash, event.price_currency = (
+            ZERO if event.action is Action.TRADE else None,
+            price_currency,
+        )
         event.price = price if action is Action.DELIVERY else None
     # A dividend's price is after tax, so that shares x price and the total give its rate.
     local = abs(event.quantity) * (price or ZERO) / major_unit(price_currency)[1]

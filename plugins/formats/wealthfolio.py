@@ -121,7 +121,7 @@ def read_holdings(file: File, said: Conventions, statement: Statement) -> bool:
     for table in read_sections(file, _is_snapshots):
         has_cash = any(symbol.startswith("$CASH") for symbol in table.column("symbol"))
         if has_cash or "avg_cost" in table.columns or len(set(table.column("date"))) == 1:
-            origin = Origin("Wealthfolio", Conventions(POINT), states_holdings_only=True)
+            origin = Origin("Wealthfolio", Conventions(POINT), is_binding=True)
             return table_format(origin, _is_snapshots, _snapshot, _with_what_has_gone)(
                 file, said, statement
             )

@@ -9,10 +9,11 @@ from django.shortcuts import redirect, render
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.columns import Grid
 from stockmaniac.importing.files import File, unpacked
+from stockmaniac.importing.outcome import Outcome
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.plugins.importer.decisions import Held
 from stockmaniac.plugins.importer.drafts import Importing
-from stockmaniac.plugins.importer.forms import ColumnsForm, HeldForm, MatchForm
+from stockmaniac.plugins.importer.forms import ColumnsForm, HeldForm, MatchForm, SpinOffForm
 from stockmaniac.plugins.importer.preview import Position, Preview
 
 MOST_LISTED = 180  # five fields each, and Django takes a thousand
@@ -48,21 +49,46 @@ def correct_match(request: Request, pk: int) -> HttpResponse:
     return render(request, "importer/match.html", context)
 
 
+def explain_spin_off(request: Request, pk: int) -> HttpResponse:
+    importing, symbol = Importing(request.user, pk), request.GET.get("symbol", "")
+    said = importing.decisions.spin_offs.pop(symbol, None)
+    outcome = _trial(importing)
+    found = (
+        each for each in (outcome.spin_offs if outcome else ()) if each.security.symbol == symbol
+    )
+    if (spin_off := next(found, None)) is None:
+        return redirect(importing.draft)
+    form = SpinOffForm(request.POST or None, spin_off, said)
+    if form.is_valid():
+        if form.answer:
+            importing.decisions.spin_offs[symbol] = form.answer
+        importing.save()
+        return redirect(importing.draft)
+    context = {"draft": importing.draft, "spin_off": spin_off, "form": form}
+    return render(request, "importer/spin_off.html", context)
+
+
 def type_holdings(request: Request, pk: int) -> HttpResponse:
     importing = Importing(request.user, pk)
-    if importing.draft.result is not None:
-        return redirect(importing.draft)
     typed, importing.decisions.holdings = importing.decisions.holdings, []
-    try:
-        preview = Preview(request.user, importing.run(importing.read(), dry_run=True), request.GET)
-    except ValidationError:
+    importing.decisions.openings, accepted = [], importing.decisions.openings
+    if (outcome := _trial(importing)) is None:
         return redirect(importing.draft)
-    rows = _rows(request, preview, typed)
+    importing.decisions.openings = accepted
+    rows = _rows(request, Preview(request.user, outcome, request.GET), typed)
     if request.POST and all([form.is_valid() for form, _position in rows]):  # noqa: C419 - check all
         importing.decisions.holdings = [form.held for form, _position in rows if form.held]
         importing.save()
         return redirect(importing.draft)
     return render(request, "importer/holdings.html", {"draft": importing.draft, "rows": rows})
+
+
+def _trial(importing: Importing) -> Outcome | None:
+    """None where the draft's own page has something else to say."""
+    try:
+        return None if importing.draft.result else importing.run(importing.read(), dry_run=True)
+    except ValidationError:
+        return None
 
 
 def _rows(

@@ -1,9 +1,9 @@
 """What the user has said about a draft so far, in JSON's types."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -36,8 +36,14 @@ class Decisions:
     not_duplicates: list[str] = field(default_factory=list)
     transfers: list[str] = field(default_factory=list)
     holdings: list[Held] = field(default_factory=list)
-    opens_balances: bool = False
+    openings: list[str] = field(default_factory=list)
+    spin_offs: dict[str, list[str]] = field(default_factory=dict)
     skips_unknown: bool = False
+
+    @classmethod
+    def stored_as(cls, stored: dict[str, Any]) -> "Decisions":
+        """A draft may be older than an upgrade."""
+        return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 
     def __post_init__(self) -> None:
         self.holdings = [Held(*each) for each in self.holdings]
@@ -55,7 +61,8 @@ class Decisions:
             not_duplicates=set(self.not_duplicates),
             transfers=set(self.transfers),
             holdings=[_stated(each, today) for each in self.holdings],
-            opens_balances=self.opens_balances,
+            openings=set(self.openings),
+            spin_offs={new: (old, Decimal(share)) for new, (old, share) in self.spin_offs.items()},
         )
 
     def send(self, account: str, old: str, new: str) -> None:

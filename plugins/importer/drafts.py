@@ -38,7 +38,7 @@ class Importing:
 
     def __init__(self, user: User, pk: int) -> None:
         self.user, self.draft = user, get_object_or_404(Draft, owner=user, pk=pk)
-        self.decisions = Decisions(**self.draft.decisions)
+        self.decisions = Decisions.stored_as(self.draft.decisions)
 
     def save(self) -> None:
         Draft.objects.filter(pk=self.draft.pk).update(decisions=asdict(self.decisions))

@@ -7,13 +7,16 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from stockmaniac.accounting.money import rounded
 from stockmaniac.importing.choices import NEW_SECURITY
 from stockmaniac.importing.columns import Grid, Layout
 from stockmaniac.importing.headings import ROLES, TYPES
+from stockmaniac.importing.outcome import SpinOff
 from stockmaniac.ledger.rules import LARGEST
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.notation import display
 from stockmaniac.notation.fields import CurrencyField, LongSelect, NumberField
+from stockmaniac.notation.numbers import plain
 from stockmaniac.plugins.importer.decisions import Held
 
 _MOST_COLUMNS = 200
@@ -82,6 +85,37 @@ class MatchForm(forms.Form):
             initial=chosen,
             widget=LongSelect,
         )
+
+
+class SpinOffForm(forms.Form):
+    parent = forms.ChoiceField(label=_("Spun off from"), required=False, widget=LongSelect)
+    percent = NumberField(
+        label=_("Share of the cost that moves, in per cent"),
+        required=False,
+        help_text=_("The company publishes it, usually as a notice for taxpayers."),
+    )
+
+    def __init__(self, data: Any, spin_off: SpinOff, said: Sequence[str] | None) -> None:
+        parent, share = spin_off.parent.symbol if spin_off.parent else "", spin_off.cost_share
+        if said:
+            parent, share = said[0], Decimal(said[1])
+        initial = {"parent": parent, "percent": share and Decimal(plain(share * 100))}
+        super().__init__(data, label_suffix="", initial=initial)
+        held = [(each.symbol, each.name) for each in spin_off.held]
+        self.fields["parent"].choices = [("", _("Not known")), *held]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        parent, percent = map(self.cleaned_data.get, ("parent", "percent"))
+        if percent is not None and not 0 <= percent <= 100:
+            self.add_error("percent", _("This must be between 0 and 100."))
+        elif not self.errors and bool(parent) != (percent is not None):
+            self.add_error("percent" if parent else "parent", _("This field is required."))
+
+    @property
+    def answer(self) -> list[str] | None:
+        """As `Decisions` keeps it."""
+        parent, percent = self.cleaned_data["parent"], self.cleaned_data["percent"]
+        return [parent, str(rounded(percent / 100, 10))] if parent else None
 
 
 class HeldForm(forms.Form):

@@ -2,7 +2,8 @@ from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
-from stockmaniac.importing.models import SecurityRule
+from stockmaniac.importing.models import PassingQuote, SecurityRule
+from stockmaniac.importing.stand_ins import overtaken_quotes, withdraw_quotes
 from stockmaniac.ledger.uses import INCIDENTAL, Incidental
 from stockmaniac.plugins.importer.drafts import expire
 from stockmaniac.plugins.importer.models import Draft
@@ -20,3 +21,16 @@ WORK_KINDS.add(
     plugin="importer",
 )
 INCIDENTAL.add(Incidental(SecurityRule), plugin="importer")
+INCIDENTAL.add(Incidental(PassingQuote), plugin="importer")
+WORK_KINDS.add(
+    WorkKind(
+        "import_quotes",
+        _("Replacing the last quotes of an imported export"),
+        wanted=overtaken_quotes,
+        run=withdraw_quotes,
+        every=None,
+        batch_size=500,
+        needs_network=False,
+    ),
+    plugin="importer",
+)

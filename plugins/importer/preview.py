@@ -9,12 +9,14 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounts.models import User
 from stockmaniac.importing.matching import name_key
 from stockmaniac.importing.outcome import Line, Outcome, Status
 from stockmaniac.importing.problems import listed
 from stockmaniac.importing.statement import Identity
-from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security
+from stockmaniac.ledger.attention import Topic
+from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security, Transaction
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 
@@ -89,6 +91,8 @@ class Preview:
         for identity in {each.key: each for each in fullest}.values():
             security = self.outcome.matches[identity]
             how = _("New") if security in new else _how(identity, security)
+            if identity.key in self.outcome.corrected:
+                how = _("Your choice")
             matches.append(Match(identity, security, how))
         return sorted(
             matches, key=lambda each: (each.security in new, each.security.name.casefold())
@@ -120,11 +124,22 @@ class Preview:
             ),
         )
 
-    @property
-    def concerns(self) -> list[str]:
-        """Prices and rates are not among them: the updater fetches those afterwards."""
-        touched = {each.pk for each in self.outcome.accounts.values()}
-        return [each.text for each in self.outcome.concerns if each.portfolio in touched]
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Not about prices and rates, which are fetched afterwards, or what an opening mends."""
+        outcome = self.outcome
+        touched = {each.pk for each in outcome.accounts.values()}
+        mended = {
+            (Topic.SHORT if row.security_id else Topic.OVERDRAFT, row.portfolio_id, row.security_id)
+            for row in (each.transaction for each in outcome.openings if not each.is_booked)
+        }
+        concerns = (
+            each.text
+            for each in outcome.concerns
+            if each.portfolio in touched
+            and (each.topic, each.portfolio, each.security) not in mended
+        )
+        return [*map(str, outcome.differences), *outcome.remarks.doubts, *concerns]
 
     @property
     def proposes_openings(self) -> bool:
@@ -154,8 +169,21 @@ class Preview:
         return Paginator(self.lists[self.shown][1], ROWS_A_PAGE).get_page(self.query.get("page"))
 
     @property
-    def rows(self) -> list[tuple[Line, Any]]:
-        return [(line, KIND_LABELS[line.row.values["kind"]]) for line in self.page]
+    def rows(self) -> list[tuple[Line, Any, str]]:
+        """Each with its type, and where its twin came from."""
+        return [
+            (line, _type_of(line), _origin(line.twin) if line.twin else "") for line in self.page
+        ]
+
+
+def _type_of(line: Line) -> Any:
+    return KIND_LABELS[Kind.SPINOFF if line.row.parentage else line.row.values["kind"]]
+
+
+def _origin(transaction: Transaction) -> str:
+    if transaction.imported_from.endswith("…"):
+        return _("a table, read by its columns")
+    return transaction.imported_from or _("typed")
 
 
 def _how(identity: Identity, security: Security) -> str:
@@ -163,4 +191,8 @@ def _how(identity: Identity, security: Security) -> str:
         return _("By ISIN")
     if name_key(identity.symbol) == name_key(security.symbol):
         return _("By symbol")
-    return _("By name") if name_key(identity.name) == name_key(security.name) else _("Your choice")
+    return (
+        _("By name")
+        if name_key(identity.name) == name_key(security.name)
+        else _("By an earlier name")
+    )

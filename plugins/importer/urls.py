@@ -9,5 +9,6 @@ importer = [
     path("<int:pk>/files/", views.change_files, name="files"),
     path("<int:pk>/columns/", corrections.map_columns, name="columns"),
     path("<int:pk>/match/", corrections.correct_match, name="match"),
+    path("<int:pk>/spin-off/", corrections.explain_spin_off, name="spin_off"),
     path("<int:pk>/holdings/", corrections.type_holdings, name="holdings"),
 ]

@@ -86,7 +86,12 @@ def _decide(request: Request, importing: Importing) -> HttpResponse:
     sent, draft = request.POST, importing.draft
     _take_decisions(sent, importing.decisions)
     importing.save()
-    for view, parameter in (("match", "key"), ("columns", "file"), ("holdings", "")):
+    for view, parameter in (
+        ("match", "key"),
+        ("columns", "file"),
+        ("holdings", ""),
+        ("spin_off", "symbol"),
+    ):
         if view in sent:
             query = {parameter: sent[view]} if parameter else {}
             return redirect(reverse(f"importer:{view}", args=[draft.pk], query=query))
@@ -119,7 +124,9 @@ def _take_decisions(sent: QueryDict, decisions: Decisions) -> None:
     decisions.skipped = changed(decisions.skipped, "new", if_ticked=False)
     decisions.not_duplicates = changed(decisions.not_duplicates, "duplicates")
     decisions.transfers = changed(decisions.transfers, "transfers")
-    decisions.opens_balances = "opens_balances" in sent
+    if "all_openings" in sent:
+        ticked.update(sent.get("openings", "").split())
+    decisions.openings = changed(decisions.openings, "openings")
     decisions.skips_unknown = "skips_unknown" in sent
 
 

@@ -12,7 +12,7 @@ from stockmaniac.importing.matching import Names, name_key
 from stockmaniac.importing.models import AccountRule
 from stockmaniac.importing.native import NATIVE
 from stockmaniac.importing.problems import Source
-from stockmaniac.importing.statement import Statement
+from stockmaniac.importing.statement import Statement, cash_beside
 from stockmaniac.ledger.models import Portfolio
 
 
@@ -45,6 +45,7 @@ class Accounts:
             key = self._statement.format_of(file), account
             # Our own tables name portfolios, so for them `--portfolio` holds just once.
             is_chosen = account in self._said or (self._is_forced(file) and key[0] != NATIVE)
+            is_chosen |= account in self._statement.cash_of
             is_namesake = name_key(account) == name_key(portfolio.name)
             if key[0] != FORMAT and key != (NATIVE, "") and (is_chosen or is_namesake):
                 AccountRule.objects.update_or_create(
@@ -57,11 +58,13 @@ class Accounts:
     def _find_target(self, file: str, account: str) -> str:
         if account in self._said:
             return self._said[account]
-        if self._is_forced(file) or (self._chosen and not account):
+        rule = self._rules.get((self._statement.format_of(file), account))
+        if (beside := self._statement.cash_of.get(account)) is not None and not rule:
+            return cash_beside(self._target(file, beside))
+        if beside is None and (self._is_forced(file) or (self._chosen and not account)):
             return self._chosen
         if not account and (history := self._history_beside(file)):
             return self._target(*history)
-        rule = self._rules.get((self._statement.format_of(file), account))
         if rule and (rule.is_chosen or not self._names.has_portfolio(account)):
             return rule.portfolio.name
         return account or _("Imported")
@@ -87,6 +90,6 @@ def _accounts_by_file(statement: Statement) -> dict[str, set[str]]:
     named |= {(stated.source.file, stated.portfolio) for stated in statement.stated}
     accounts = defaultdict(set)
     for file, name in named:
-        if name:
+        if name and name not in statement.cash_of:
             accounts[file].add(name_key(name))
     return accounts

@@ -8,27 +8,26 @@ from django.db import transaction as database
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.importing.exports import DAMAGE, MISSHAPEN, PARTS, Export, book_mark
 from stockmaniac.importing.outcome import Line, Outcome, Status
 from stockmaniac.importing.parts import EXPORT_PARTS, GoneError, Incoming, Item, Part
 from stockmaniac.importing.placing import Placing
-from stockmaniac.importing.problems import Guard, Source
+from stockmaniac.importing.problems import Guard, Remarks, Source
+from stockmaniac.importing.stand_ins import stand_in_for_the_market
 from stockmaniac.importing.statement import Identity
-from stockmaniac.ledger import loading
-from stockmaniac.ledger.models import OwnRates, Security, Transaction
+from stockmaniac.ledger.models import Security, Transaction
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.market.listings import known_prices
-from stockmaniac.market.models import PublishedRates
 
 
 class Arrival:
-    def __init__(self, export: Export, edit: Edit, placing: Placing, guard: Guard) -> None:
+    def __init__(
+        self, export: Export, edit: Edit, placing: Placing, guard: Guard, remarks: Remarks
+    ) -> None:
         self._export, self._edit, self._placing, self._guard = export, edit, placing, guard
         self._names, scope = placing.names, edit.scope
         is_own = export.book == book_mark(scope.owner)
         is_first = not scope.transactions().exists()
-        self.incoming = Incoming(edit, export.enclosure, is_own, is_first)
+        self.incoming = Incoming(edit, export.enclosure, is_own, is_first, remarks)
 
     def prepare(self) -> None:
         """In their own book, portfolios and securities are known whatever they are called now."""
@@ -75,10 +74,10 @@ class Arrival:
                 self._read(part, items)
         if left := sorted(name for name, items in unread.items() if items):
             text = _("These parts need a plugin that you do not have, and were not read: %s.")
-            self._names.remarks.append(text % ", ".join(left))
+            outcome.remarks.doubts.append(text % ", ".join(left))
         if not self.incoming.is_own:
             with self._guard(Source(self._export.name)):
-                self._stand_in_for_the_market(outcome)
+                stand_in_for_the_market(self._export.market, self._edit, self._names, outcome)
 
     def _own(self, lines: Iterable[Line]) -> list[tuple[int, Line]]:
         numbered = (
@@ -96,7 +95,7 @@ class Arrival:
         text = _("%(part)s: %(added)d added, %(known)d already there.")
         if counts["gone"]:
             text += " " + _("Left out, since what they belong to is not in the book: %(gone)d.")
-        self._names.remarks.append(text % (counts | {"part": part.title}))
+        self.incoming.remarks.facts.append(text % (counts | {"part": part.title}))
 
     def _read_item(self, part: Part, item: Item) -> str:
         try:
@@ -106,36 +105,3 @@ class Arrival:
             return "gone"
         except (*DAMAGE, *MISSHAPEN, IntegrityError, Http404):
             raise ValidationError(_("This entry is damaged.")) from None
-
-    def _stand_in_for_the_market(self, outcome: Outcome) -> None:
-        """What this installation has not fetched becomes the user's own, so no figure changes."""
-        market, edit = self._export.market, self._edit
-        securities = edit.scope.securities().select_related("listing").in_bulk()
-        before = outcome.prices, outcome.rates, outcome.added
-        for row in market.transactions:
-            security = securities[self._names.security(row.security).pk]
-            split = Transaction(security=security, **row.values)
-            known = loading.load_splits(Security.objects.filter(pk=security.pk)).effective
-            if not any(each.is_near(split.day) for each in known.get(security.pk, ())):
-                edit.save(split)
-                outcome.added += 1
-        for prices in market.prices:
-            security, closes = securities[self._names.security(prices.security).pk], prices.series
-            there = [row.series for row in security.own_prices.all()]
-            for series in there + ([known_prices(security.listing)] if security.listing else []):
-                closes = closes[~series.has(closes.days)]
-            outcome.prices += edit.set_prices(security, closes, AS_TRADED)
-        for _source, base, quote, rates in market.rates:
-            pair = {"base__in": (base, quote), "quote__in": (base, quote)}
-            lacking = rates
-            for stored in (
-                *PublishedRates.objects.filter(currency=quote),
-                *OwnRates.objects.filter(owner=edit.scope.owner, **pair),
-            ):
-                lacking = lacking[~stored.series.has(lacking.days)]
-            outcome.rates += edit.set_rates(base, quote, lacking)
-        if before != (outcome.prices, outcome.rates, outcome.added):
-            text = _(
-                "Closes, splits and rates that were not fetched here yet are kept as your own."
-            )
-            self._names.remarks.append(text)

@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from itertools import groupby
 from pathlib import PurePath
 
 from django.core.exceptions import ValidationError
@@ -16,12 +15,12 @@ from stockmaniac.documents.limits import RefusedError
 from stockmaniac.documents.storing import store
 from stockmaniac.importing import openings
 from stockmaniac.importing.arriving import Arrival
+from stockmaniac.importing.balancing import Balancing
 from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.duplicates import hold_back_duplicates
 from stockmaniac.importing.files import File
 from stockmaniac.importing.outcome import (
     Line,
-    Opening,
     Outcome,
     Progress,
     Status,
@@ -30,10 +29,16 @@ from stockmaniac.importing.outcome import (
 from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
 from stockmaniac.importing.recognising import placed_rows
-from stockmaniac.importing.reconciling import Claim, differences
 from stockmaniac.importing.remembering import remember_layouts
 from stockmaniac.importing.share_changes import settle
-from stockmaniac.importing.statement import PriceRows, ShareChange, Statement, TransactionRow
+from stockmaniac.importing.spin_offs import SpinningOff
+from stockmaniac.importing.statement import (
+    Parentage,
+    PriceRows,
+    ShareChange,
+    Statement,
+    TransactionRow,
+)
 from stockmaniac.importing.transfers import join_deliveries
 from stockmaniac.ledger.attention import concerns
 from stockmaniac.ledger.cache import replay_as_stored
@@ -80,11 +85,7 @@ def book_statement(  # noqa: PLR0913 - all but three are options
             database.set_rollback(True)
     # The ledger has read all that it needs, so a dry run has given up the write lock by now.
     outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
-    if not choices.opens_balances:  # only proposed, so it needs no replay of its own
-        outcome.openings += booking.opening_cash(ledger.records.replay)
-    outcome.differences = differences(
-        ledger.records.replay, outcome.claims, ledger.securities.values(), booking.typed
-    )
+    booking.balancing.compare(ledger)
     if dry_run:
         # An export may have changed the settings, which the user object keeps.
         vars(scope.owner).pop("preferences", None)
@@ -114,8 +115,11 @@ class _Booking:
         self.placing = Placing(edit, statement, portfolio, choices)
         self.names = self.placing.names
         self.outcome = Outcome(skipped=list(statement.problems), formats=statement.formats)
-        self.arrivals = [Arrival(each, edit, self.placing, self._row) for each in statement.exports]
-        self.typed: list[Claim] = []
+        self.remarks = self.outcome.remarks
+        self.arrivals = [
+            Arrival(each, edit, self.placing, self._row, self.remarks) for each in statement.exports
+        ]
+        self.balancing = Balancing(edit, self.placing, self._row, self.outcome)
 
     def run(self) -> Outcome:
         outcome = self.outcome
@@ -125,7 +129,7 @@ class _Booking:
         )
         for arrival in self.arrivals:
             arrival.recognise(outcome.lines)
-        self.names.remarks += hold_back_duplicates(
+        self.remarks.doubts += hold_back_duplicates(
             self.edit.scope, outcome.lines, self.choices.not_duplicates
         )
         new = having_status(outcome.lines, Status.NEW)
@@ -134,11 +138,10 @@ class _Booking:
             self._add_transactions(new)
         else:
             outcome.transfers, rest = join_deliveries(self.edit, new, self.choices.transfers)
-            self.names.remarks += openings.outdated(self.edit.scope, [n.transaction for n in new])
+            self.remarks.doubts += openings.outdated(self.edit.scope, [n.transaction for n in new])
             self._add_transactions(rest)
         self.progress(0.6)
-        self._add_claims()
-        self._open_balances()
+        self.balancing.book(self.statement, self.choices)
         self._add_the_rest()
         self.names.remember()
         self.placing.accounts.remember()
@@ -148,8 +151,9 @@ class _Booking:
             self.names.new_securities,
         )
         outcome.accounts = {name: each for (_f, name), each in self.placing.accounts.placed.items()}
-        outcome.matches = self.names.matches
-        outcome.remarks = self.statement.remarks + self.names.remarks
+        outcome.matches, outcome.corrected = self.names.matches, self.names.corrected
+        self.remarks.doubts += self.names.doubts()
+        self.remarks.extend(self.statement.remarks)
         return outcome
 
     def _describe_records(self) -> None:
@@ -164,29 +168,6 @@ class _Booking:
                 if not self.names.former(identity):
                     self.names.update(self.placing.security(identity, **values), values)
 
-    def opening_cash(self, book: Replay) -> list[Opening]:
-        portfolios = () if self.arrivals else self.placing.accounts.placed.values()
-        deposits = openings.for_overdrafts(book, portfolios, [*self.outcome.claims, *self.typed])
-        return [Opening(deposit, self.choices.opens_balances) for deposit in deposits]
-
-    def _open_balances(self) -> None:
-        for stated in self.choices.holdings:
-            with self._row(stated.source):
-                self.typed.append(self.placing.typed_claim(stated))
-        claims = [claim for claim in self.outcome.claims if not claim.stated.is_binding]
-        accepts = self.choices.opens_balances
-        if not (claims or self.typed or accepts):
-            return
-        book = self._replay()
-        unmet = differences(book, claims, self.edit.scope.securities(), self.typed)
-        self.outcome.openings = [
-            Opening(opening, claim.stated.is_opening or accepts, claim.stated.is_opening)
-            for claim, opening in openings.for_claims(book, [each.claim for each in unmet])
-        ] + (self.opening_cash(book) if accepts else [])
-        for opening in (each.transaction for each in self.outcome.openings if each.is_booked):
-            with self._row(Source(opening.note)):
-                self._write([opening])
-
     def _add_the_rest(self) -> None:
         for count, prices in enumerate(self.statement.prices):
             self.progress(0.6 + 0.2 * count / len(self.statement.prices))
@@ -197,27 +178,30 @@ class _Booking:
                 self.outcome.rates += self.edit.set_rates(base, quote, series)
         for source, book in self.statement.additions:
             with self._row(source), database.atomic():
-                self.names.remarks += filter(None, [book(self.edit, self.names)])
+                self.remarks.facts += filter(None, [book(self.edit, self.names)])
         for arrival in self.arrivals:
             arrival.finish(self.outcome)
 
     def _replace_proposals(self, new: list[Line]) -> None:
         if count := replace_accepted(self.edit, [each.transaction for each in new]):
             text = _("Imported rows took the place of those booked from proposals: %d.")
-            self.names.remarks.append(text % count)
+            self.remarks.facts.append(text % count)
 
     def _add_transactions(self, new: list[Line]) -> None:
         # A change of shares is settled by what the book holds just before it.
         waiting = []
         for line in sorted(new, key=lambda each: each.transaction.day):
             row, transaction = line.row, line.transaction
-            if row.change is None:
+            if row.change is None and row.parentage is None:
                 waiting.append(transaction)
                 continue
             self._write(waiting, checked=True)
             waiting = []
             with self._row(row.source):
-                self._change_shares(row, row.change, transaction)
+                if row.change:
+                    self._change_shares(row, row.change, transaction)
+                elif row.parentage:
+                    self._spin_off(row, row.parentage, transaction)
         self._write(waiting, checked=True)
 
     def _change_shares(
@@ -229,19 +213,14 @@ class _Booking:
         settled = settle(self._replay(), delivery, change, old, new)
         self._write(settled.transactions)
         self.names.hand_over_symbol(old, new, change.successor.symbol)
-        self.names.remarks += filter(None, [settled.remark])
+        self.remarks.doubts += filter(None, [settled.remark])
 
-    def _add_claims(self) -> None:
-        for stated in self.statement.stated:
-            with self._row(stated.source):
-                self.outcome.claims.append(self.placing.claim(stated))
-        binding = [claim for claim in self.outcome.claims if claim.stated.is_binding]
-        binding.sort(key=lambda claim: claim.stated.day)
-        for _day, claims in groupby(binding, lambda claim: claim.stated.day):
-            book = self._replay()
-            for claim in claims:
-                with self._row(claim.stated.source):
-                    self._write(list(filter(None, [claim.remedy(book)])))
+    def _spin_off(self, row: TransactionRow, parentage: Parentage, purchase: Transaction) -> None:
+        portfolio = self.placing.portfolio(row.source, row.portfolio)
+        spinning = SpinningOff(self._replay(), self.names, portfolio, purchase)
+        spin_off, transaction = spinning.settle(parentage, self.choices.spin_offs)
+        self._write([transaction])
+        self.outcome.spin_offs.append(spin_off)
 
     def _add_prices(self, prices: PriceRows) -> None:
         security = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from stockmaniac.importing.statement import Stated
 
@@ -29,5 +30,7 @@ class Choices:
     """The proposed transfers that are accepted."""
     holdings: Sequence[Stated] = ()
     """Typed ones, by the names that their portfolios have in the book."""
-    opens_balances: bool = False
-    """Whether to book the opening balances that are only proposed."""
+    openings: Container[str] = ()
+    """The proposed opening balances that are accepted."""
+    spin_offs: Mapping[str, tuple[str, Decimal]] = field(default_factory=dict)
+    """For a spun-off security's symbol, that of its parent and the share of the cost that moves."""

@@ -114,11 +114,13 @@ class _Twins:
                 moved.remove(line.twin)
 
     def _find_corporate_actions(self, new: Sequence[Line]) -> None:
-        """A file's shares that come and go are in the book as the split or merger that they are."""
+        """A file's shares that come and go may be in the book as a corporate action."""
         actions = defaultdict(list)
         for each in self._unclaimed.values():
             if each.kind in {Kind.SPLIT, Kind.MERGER}:
                 actions[each.security_id].append(each)
+            elif each.kind == Kind.SPINOFF:
+                actions[each.to_security_id].append(each)
         for line in new if actions else ():
             near = (a for a in actions[line.transaction.security_id] if _is_its_action(line, a))
             line.twin = line.twin or next(near, None)
@@ -190,6 +192,8 @@ def _is_its_action(line: Line, action: Transaction) -> bool:
     row = line.transaction
     if action.imported_from == row.imported_from or abs((action.day - row.day).days) > NEAR_DAYS:
         return False
+    if action.kind == Kind.SPINOFF:
+        return line.row.parentage is not None and action.portfolio_id == row.portfolio_id
     if row.kind == Kind.SPLIT:
         return action.kind == Kind.SPLIT and action.ratio == row.ratio
     # A split that is merely known has not yet settled this portfolio's fraction of a share.

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from stockmaniac.accounting.money import ONE, ZERO
 from stockmaniac.importing.problems import Source
-from stockmaniac.importing.statement import NO_SECURITY, Identity, ShareChange
+from stockmaniac.importing.statement import NO_SECURITY, Identity, Parentage, ShareChange
 
 BOND, OPTION = Decimal("0.01"), Decimal(100)
 """The multipliers of their prices."""
@@ -47,6 +47,8 @@ class Action(Enum):
     """The cash for shares that go in another row."""
     EXTRA_SHARES = auto()
     """What a split adds, or one of its two legs."""
+    SPIN_OFF = auto()
+    """Shares of another company that come for nothing, or the cash for a fraction of one."""
     SPLIT = auto()
     """With its `ratio`."""
     HOLDING = auto()
@@ -86,8 +88,11 @@ class Event:
     change: ShareChange | None = None
     is_undated: bool = False
     only_with_cash: bool = False
+    parentage: Parentage | None = None
 
     def __post_init__(self) -> None:
+        if self.action is Action.SPIN_OFF:
+            self.spin_off(Parentage())
         sign = -1 if self.action in {Action.BUY, Action.WITHDRAWAL} else 1
         if self.action in {Action.BUY, Action.SELL}:
             self.action, self.quantity = Action.TRADE, -sign * abs(self.quantity)
@@ -96,6 +101,11 @@ class Event:
         else:
             return
         self.cash = self.cash and sign * abs(self.cash)
+
+    def spin_off(self, parentage: Parentage) -> None:
+        """Make it one."""
+        self.action = Action.TRADE if self.quantity else Action.PROCEEDS
+        self.cash, self.parentage = self.cash or ZERO, parentage
 
     @property
     def gross(self) -> Decimal:

@@ -88,7 +88,7 @@ class Export:
         statement.prices += self.records.prices
         statement.rates += self.records.rates
         statement.problems += self.records.problems + self.market.problems
-        statement.remarks += self.records.remarks
+        statement.remarks.extend(self.records.remarks)
 
     def enclosure(self, path: str) -> IO[bytes]:
         return self._archive.open(self._folder + path)

@@ -54,8 +54,8 @@ class Origin:
     """Through which day its rows allow for splits. None leaves that to be judged."""
     is_tracker: bool = False
     """Then accounts have the user's own names, which need nothing before them."""
-    states_holdings_only: bool = False
-    """Then what it states is not compared with the book, but brought about."""
+    is_binding: bool = False
+    """Then the positions and balances that it states are not compared, but brought about."""
 
 
 class Journal:
@@ -130,7 +130,7 @@ class Journal:
     def _add(self, event: Event) -> None:
         if event.action is Action.CURRENCY_LEG and event.cash:
             remark = _("%s: this exchange lacks its other side, so it is booked as a payment.")
-            self.statement.remarks.append(remark % (event.source,))
+            self.statement.remarks.doubts.append(remark % (event.source,))
         fields = fields_of(event)
         if "note" in fields:
             fields["note"] = fields["note"][:LONGEST_NOTE]
@@ -148,6 +148,7 @@ class Journal:
                 multiplier=event.multiplier,
                 is_undated=event.is_undated,
                 only_with_cash=event.only_with_cash,
+                parentage=event.parentage if event.quantity > 0 and not event.cash else None,
             )
         )
 
@@ -162,28 +163,34 @@ class Journal:
                 self.statement.terms.append((event.security, terms))
 
     def _state(self, events: list[Event]) -> None:
-        is_binding = self.origin.states_holdings_only
-        for group in grouped(
-            events, lambda e: (e.position, e.security or e.currency, e.action)
-        ).values():
-            for same_day in list(grouped(group, lambda e: e.day).values())[
-                0 if is_binding else -1 :
-            ]:
-                last = same_day[-1]
-                amount = sum(e.quantity for e in same_day) if last.security else last.cash
-                self.statement.stated.append(
-                    Stated(
-                        *(last.source, self.portfolio(last.account), last.day, last.security),
-                        *(last.currency, Decimal(amount or 0), last.price, is_binding),
-                    )
-                )
+        """Of mere statements the last counts."""
+        subjects = grouped(events, lambda e: (e.position, e.security or e.currency, e.action))
+        for group in subjects.values():
+            days = list(grouped(group, lambda e: e.day).values())
+            self.statement.stated += map(
+                self._stated, days if self.origin.is_binding else days[-1:]
+            )
             if closes := {e.day: float(e.price) for e in group if e.price and e.price > 0}:
+                last, series = group[-1], Series.from_dates(closes)
                 self.statement.prices.append(
                     PriceRows(
-                        *(last.source, last.security, Series.from_dates(closes)),
-                        *(self.origin.restated, last.currency),
+                        last.source, last.security, series, self.origin.restated, last.currency
                     )
                 )
+
+    def _stated(self, same_day: list[Event]) -> Stated:
+        last = same_day[-1]
+        amount = sum(e.quantity for e in same_day) if last.security else last.cash
+        return Stated(
+            last.source,
+            self.portfolio(last.account),
+            last.day,
+            last.security,
+            last.currency,
+            Decimal(amount or 0),
+            last.price,
+            self.origin.is_binding,
+        )
 
 
 def table_format(

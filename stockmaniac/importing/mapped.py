@@ -54,7 +54,7 @@ def read_mapped(
     )
     read = {table.file for table in grid.tables}
     for sheet in (each for each in file.sheets if each.name not in read and each.head):
-        statement.remarks.append(_("%s has other headings, and was not read.") % sheet.name)
+        statement.remarks.doubts.append(_("%s has other headings, and was not read.") % sheet.name)
 
 
 def _together(one: Stated, other: Stated) -> Stated:

@@ -36,7 +36,6 @@ class Names:
         self._by_name: dict[str, Security] = {}
         self.new_portfolios: list[Portfolio] = []
         self.new_securities: list[Security] = []
-        self.remarks: list[str] = []
         self._securities = Security.objects.filter(owner=edit.scope.owner).in_bulk()
         for security in self._securities.values():
             self._index(security)
@@ -51,6 +50,19 @@ class Names:
         self._corrections = corrections
         self._pinned: dict[Identity, Security] = {}
         self.matches: dict[Identity, Security] = {}
+
+    @property
+    def corrected(self) -> set[str]:
+        """The keys of the identities that the user has matched, now or earlier."""
+        return set(self._corrected)
+
+    def doubts(self) -> list[str]:
+        codes = (each.isin for each in self.new_securities if each.isin)
+        text = _("The check digit of the ISIN %s is wrong.")
+        return [text % code for code in codes if not isin.is_valid(code)]
+
+    def by_id(self, pk: int) -> Security:
+        return self._securities[pk]
 
     def has_portfolio(self, name: str) -> bool:
         return name_key(name) in self._portfolios
@@ -154,11 +166,10 @@ class Names:
         security = Security(symbol=symbol, isin=identity.isin, **{"name": name, **defaults})
         self._edit.save(security)
         self._index(security)
+        self._securities[security.pk] = security
         self.new_securities.append(security)
         if identity.key in self._corrected:
             self._corrected[identity.key] = security
-        if identity.isin and not isin.is_valid(identity.isin):
-            self.remarks.append(_("The check digit of the ISIN %s is wrong.") % identity.isin)
         return security
 
     def _index(self, security: Security) -> None:

@@ -44,3 +44,11 @@ class TableRule(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["owner", "signature"], name="one_table_rule")
         ]
+
+
+class PassingQuote(models.Model):
+    """An own price that came with an export, and goes once its source has that day's."""
+
+    security = models.ForeignKey(Security, models.CASCADE, related_name="+")
+    day = models.DateField()
+    price = models.FloatField()

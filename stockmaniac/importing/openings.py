@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import rounded
 from stockmaniac.accounting.records import Replay
+from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.splits import ratio_between, scaled
 from stockmaniac.importing.reconciling import Claim
-from stockmaniac.ledger.models import Portfolio, Transaction
+from stockmaniac.ledger.models import Portfolio, Security, Transaction
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.notation import display
 
 ORIGIN = "opening balance"
 """As `Transaction.imported_from`."""
@@ -46,6 +48,28 @@ def for_overdrafts(
             yield _marked(deposit)
 
 
+def for_shorts(
+    book: Replay, positions: Iterable[tuple[Portfolio, Security]]
+) -> Iterator[Transaction]:
+    """Enough shares for none of these positions ever to be below zero."""
+    starts = _starts(book)
+    for portfolio, security in positions:
+        day, splits = starts[portfolio.pk], book.terms.splits.get(security.pk, ())
+        lacking = max(
+            scaled(-step.quantity, 1 / ratio_between(splits, day, step.day))
+            for step in book.positions[portfolio.pk, security.pk].steps
+        )
+        delivery = Transaction(
+            kind=Kind.DELIVER_IN, day=day, portfolio=portfolio, security=security
+        )
+        delivery.quantity, delivery.currency, delivery.restated = (
+            lacking,
+            security.currency,
+            AS_TRADED,
+        )
+        yield _marked(delivery)
+
+
 def outdated(scope: Scope, new: Sequence[Transaction]) -> Iterator[str]:
     """Say where earlier history arrives that an opening balance has stood in for."""
     earliest = {t.portfolio_id: t.day for t in sorted(new, key=lambda t: t.day, reverse=True)}
@@ -56,7 +80,7 @@ def outdated(scope: Scope, new: Sequence[Transaction]) -> Iterator[str]:
                 "%(portfolio)s has opening balances on %(day)s, and these rows begin earlier. "
                 "Delete the balances that they replace, or those count twice."
             )
-            yield text % {"portfolio": name, "day": day}
+            yield text % {"portfolio": name, "day": display.day(day)}
 
 
 def _starts(book: Replay) -> dict[int, date]:

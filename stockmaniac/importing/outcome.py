@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
 from enum import StrEnum
 from hashlib import blake2b
 from typing import NamedTuple
 
-from stockmaniac.importing.problems import Problem, Source
+from stockmaniac.importing.problems import Problem, Remarks, Source
 from stockmaniac.importing.reconciling import Claim, Difference
 from stockmaniac.importing.statement import Identity, TransactionRow
 from stockmaniac.ledger.attention import Concern
@@ -72,10 +74,24 @@ class Transfer(NamedTuple):
 class Opening(NamedTuple):
     """Shares or cash that must have been there before the history begins."""
 
+    key: str
     transaction: Transaction
     is_booked: bool
-    is_certain: bool = False
+    is_certain: bool
     """It follows from holdings that the user has given for this purpose."""
+
+
+class SpinOff(NamedTuple):
+    """Shares that came for nothing, and what is known of where from."""
+
+    day: date
+    portfolio: Portfolio
+    security: Security
+    quantity: Decimal
+    held: list[Security]
+    """What they may have come from."""
+    parent: Security | None
+    cost_share: Decimal | None
 
 
 @dataclass
@@ -90,10 +106,13 @@ class Outcome:
     """These two are the new ones."""
     accounts: dict[str, Portfolio] = field(default_factory=dict)
     matches: dict[Identity, Security] = field(default_factory=dict)
+    corrected: set[str] = field(default_factory=set)
+    """The keys of the identities that the user has matched."""
     transfers: list[Transfer] = field(default_factory=list)
     openings: list[Opening] = field(default_factory=list)
+    spin_offs: list[SpinOff] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    remarks: Remarks = field(default_factory=Remarks)
     unstored: list[str] = field(default_factory=list)
     """Why documents could not be kept, after all else was booked."""
     concerns: list[Concern] = field(default_factory=list)

@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 
 from stockmaniac.accounts.models import User
 from stockmaniac.documents.targets import Target
+from stockmaniac.importing.problems import Remarks
 from stockmaniac.ledger.models import Dismissal
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
@@ -56,6 +57,7 @@ class Incoming:
     """Whether this very account made the export."""
     is_first: bool
     """Whether the book was empty."""
+    remarks: Remarks
     ids: dict[str, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """From exported ids to those here, by kind. A part may add a kind for later parts."""
     sequels: list[Callable[[], None]] = field(default_factory=list)

@@ -1,7 +1,8 @@
 """What can be wrong with a file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -34,6 +35,25 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+@dataclass
+class Remarks:
+    """What the user is told about rows that are no problem, the weightiest first."""
+
+    doubts: list[str] = field(default_factory=list)
+    """What may leave a figure wrong."""
+    facts: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """The lines that rightly book nothing."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.doubts, *self.facts, *self.passed_over])
+
+    def extend(self, other: "Remarks") -> None:
+        self.doubts += other.doubts
+        self.facts += other.facts
+        self.passed_over += other.passed_over
 
 
 class UnreadableFileError(ValidationError):

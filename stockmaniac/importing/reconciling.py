@@ -78,7 +78,7 @@ class Difference:
             )
         return text % {
             "portfolio": portfolio.name,
-            "day": stated.day,
+            "day": display.day(stated.day),
             "of": security.symbol if security else stated.currency,
             "stated": show(stated.amount),
             "booked": show(self.booked),
@@ -88,8 +88,7 @@ class Difference:
 def held(book: Replay, portfolio: int | None, security: int, day: date) -> Decimal:
     """At the end of that day."""
     position = book.positions.get((portfolio or 0, security))
-    step = position.on(day) if position else None
-    return step.quantity if step else ZERO
+    return position.held(day) if position else ZERO
 
 
 def differences(

@@ -48,7 +48,7 @@ def settle(
     known = next((s for s in book.terms.splits.get(old.pk, ()) if s.is_near(delivery.day)), None)
     eve = min(delivery.day, known.day if known else delivery.day) - timedelta(1)
     before = held(book, delivery.portfolio_id, old.pk, eve)
-    names = {"name": old.name, "day": delivery.day, "extra": display.quantity(extra)}
+    names = {"name": old.name, "day": display.day(delivery.day), "extra": display.quantity(extra)}
     if known and known.ratio != 1:
         lacking = scaled(extra, 1 / (known.ratio - 1)) - before
         if abs(left_over := before + extra - scaled(before, known.ratio)) < 1:
@@ -58,12 +58,9 @@ def settle(
         if (extra > 0) != (known.ratio > 1) and not is_total:
             remark = _why_delivered(ZERO, extra, delivery)
             return Settled(_free_delivery(delivery, extra), remark % names)
-        remark = _(
-            "%(name)s: the split of %(day)s shows that %(lacking)s more shares were held than "
-            "the book knows of. Add them as an opening balance."
-        )
-        names["lacking"] = display.quantity(lacking)
-        return Settled(_split(delivery, known.ratio, ZERO), remark % names)
+        names["lacking"] = display.quantity(abs(lacking))
+        remark = "" if is_total and known.ratio < 1 else _what_the_split_shows(lacking) % names
+        return Settled(_split(delivery, known.ratio, ZERO), remark)
     if before > 0 and before + extra > 0 and (ratio := _ratio(before, moved, change)):
         return Settled(_split(delivery, ratio, before + extra - scaled(before, ratio)))
     return Settled(_free_delivery(delivery, extra), _why_delivered(before, extra, delivery) % names)
@@ -95,7 +92,7 @@ def _prices_agree(ratio: Fraction, fall: float | None) -> bool:
 
 
 def _split(delivery: Transaction, ratio: Fraction, left_over: Decimal) -> list[Transaction]:
-    split = _instead(delivery, Kind.SPLIT, ratio)
+    split = as_action(delivery, Kind.SPLIT, ratio)
     split.portfolio_id, split.currency = None, ""
     if abs(left_over) <= _ROUNDING:
         return [split]
@@ -109,7 +106,7 @@ def _merger(
 ) -> Settled:
     given = delivery.quantity or ZERO
     if abs(held(book, delivery.portfolio_id, old.pk, delivery.day) - given) <= _ROUNDING:
-        merger = _instead(delivery, Kind.MERGER, Fraction(change.received) / Fraction(given))
+        merger = as_action(delivery, Kind.MERGER, Fraction(change.received) / Fraction(given))
         merger.to_security_id = new.pk
         is_new = all(security != new.pk for _portfolio, security in book.positions)
         if not (is_new and change.is_same_company and (ratio := _ratio(given, -given, change))):
@@ -123,14 +120,14 @@ def _merger(
     arrival.kind, arrival.security_id, arrival.quantity = Kind.DELIVER_IN, new.pk, change.received
     arrival.fingerprint, arrival.fee, arrival.tax = derived(delivery.fingerprint), None, None
     remark = _(
-        "%(old)s became %(new)s on %(day)s, but the book did not hold the %(given)s shares that "
-        "went. They are booked as deliveries, and the cost of the new ones is unknown."
+        "%(old)s became %(new)s on %(day)s, but the book's holding was not the %(given)s that "
+        "went. Both sides are booked as deliveries, and the cost of the new shares is unknown."
     )
-    names = {"old": old.symbol, "new": new.symbol, "day": delivery.day}
+    names = {"old": old.symbol, "new": new.symbol, "day": display.day(delivery.day)}
     return Settled([delivery, arrival], remark % (names | {"given": display.quantity(given)}))
 
 
-def _instead(delivery: Transaction, kind: Kind, ratio: Fraction) -> Transaction:
+def as_action(delivery: Transaction, kind: Kind, ratio: Fraction) -> Transaction:
     other = copy(delivery)
     other.kind, other.ratio = kind, ratio
     other.quantity = other.price = other.restated = other.fee = other.tax = None
@@ -144,9 +141,21 @@ def _free_delivery(delivery: Transaction, quantity: Decimal) -> list[Transaction
     return [other]
 
 
+def _what_the_split_shows(lacking: Decimal) -> str:
+    if lacking > 0:
+        return _(
+            "%(name)s: by the split of %(day)s, the holding was %(lacking)s larger than the book "
+            "knows of. Add that as an opening balance."
+        )
+    return _(
+        "%(name)s: by the split of %(day)s, the holding was %(lacking)s smaller than in the book. "
+        "A sale may be missing, or the portfolio has shares of another account."
+    )
+
+
 def _why_delivered(before: Decimal, extra: Decimal, delivery: Transaction) -> str:
     remark = _(
-        "%(name)s: the %(extra)s shares of %(day)s are booked as a delivery without cost, "
+        "%(name)s: the change of %(extra)s on %(day)s is booked as a delivery without cost, "
         "since the file does not prove a split's ratio."
     )
     if before > 0 and before + extra > 0:

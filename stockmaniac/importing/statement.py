@@ -14,7 +14,7 @@ from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.files import File
-from stockmaniac.importing.problems import Problem, Source
+from stockmaniac.importing.problems import Problem, Remarks, Source
 from stockmaniac.registry.hooks import Hook
 
 if TYPE_CHECKING:
@@ -62,6 +62,16 @@ class ShareChange(NamedTuple):
     is_same_company: bool = False
 
 
+class Parentage(NamedTuple):
+    """Marks a purchase for nothing as a spin-off, with what the file tells. See `spin_offs`."""
+
+    parent: Identity = NO_SECURITY
+    ratio: Fraction | None = None
+    """New shares for one of the parent."""
+    worth: Decimal | None = None
+    """Of all the new shares, on their first day."""
+
+
 class PortfolioRow(NamedTuple):
     source: Source
     name: str
@@ -93,6 +103,7 @@ class TransactionRow(NamedTuple):
     """Its day is only that of the file, so it is known again without it."""
     only_with_cash: bool = False
     """It balances another row, and is left out where cash is not tracked."""
+    parentage: Parentage | None = None
 
 
 class PriceRows(NamedTuple):
@@ -154,11 +165,13 @@ class Statement:
     """Fields for securities that turn out to be new. The first mention of a field holds."""
     with_cash: set[str] = field(default_factory=set)
     """The portfolios that track cash if they are new, with or without deposits."""
+    cash_of: dict[str, str] = field(default_factory=dict)
+    """For an account that is only the cash beside another, that other."""
     formats: dict[str, str] = field(default_factory=dict)
     """The name of each file's format."""
     additions: list[Addition] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    remarks: Remarks = field(default_factory=Remarks)
     layouts: list[tuple["Grid", "Layout"]] = field(default_factory=list)
     """The tables of no known format, and how they were read."""
     exports: list["Export"] = field(default_factory=list)
@@ -179,7 +192,7 @@ class Statement:
     def leave_unread(self, file: str, columns: Sequence[str]) -> None:
         if columns:
             remark = _("%(file)s: these columns were not read: %(names)s.")
-            self.remarks.append(remark % {"file": file, "names": ", ".join(columns)})
+            self.remarks.doubts.append(remark % {"file": file, "names": ", ".join(columns)})
 
     def pass_over(self, file: str, lines: Sequence[int], reason: str) -> None:
         """Say which lines rightly book nothing, so that none is dropped in silence."""
@@ -188,7 +201,14 @@ class Statement:
             if len(lines) > _MOST_LINES_NAMED:
                 named += " " + _("and %d more") % (len(lines) - _MOST_LINES_NAMED)
             remark = _("%(file)s: nothing to book in line %(lines)s: %(reason)s.")
-            self.remarks.append(remark % {"file": file, "lines": named, "reason": reason})
+            self.remarks.passed_over.append(
+                remark % {"file": file, "lines": named, "reason": reason}
+            )
+
+
+def cash_beside(portfolio: str) -> str:
+    """A name that is the same in every language, since later imports look for it."""
+    return f"{portfolio[:90]} (cash)"
 
 
 def oldest_first(rows: list[TransactionRow]) -> list[TransactionRow]:

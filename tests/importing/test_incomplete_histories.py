@@ -90,7 +90,7 @@ def test_a_positions_file_gives_the_opening_balances_in_shares_of_their_day(book
     assert {p["symbol"]: p["quantity"] for p in before["positions"]} == {"X": "15", "GONE": "2"}
     assert before["cash"] == "800.00"
     assert book.load(history, positions).added == 0
-    assert "count twice" in book.load(BANK + "15.01.2020;Kauf;Bank;X;15;20,00;;").remarks[-1]
+    assert "count twice" in book.load(BANK + "15.01.2020;Kauf;Bank;X;15;20,00;;").remarks.doubts[0]
 
 
 def test_more_in_the_book_than_is_held_stays_a_difference(book):

@@ -214,7 +214,7 @@ def test_what_looks_like_a_total_or_a_comment_but_is_a_row_is_booked(book):
         "portfolio,date,type,symbol,quantity,price\n#1 Depot,2024-03-01,buy,SUM,2,5",
     )
     has(book.held(), portfolio="#1 Depot", value="14.00")
-    assert outcome.remarks == [
+    assert outcome.remarks.passed_over == [
         "file2: nothing to book in line 4, 5: totals or comments.",
         "file2: nothing to book in line 3: no value.",
     ]

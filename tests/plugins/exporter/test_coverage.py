@@ -28,10 +28,9 @@ LEFT_OUT = {
     "made or fetched again": {
         "documents.Thumbnail",
         "documents.Words",
-        "news.Mention",
-        "news.Story",
+        "importing.PassingQuote",
     },
-    "secret addresses, and what was sent to them": {"alerts.Channel", "alerts.Delivery"},
+    "the outbox, whose messages the inbox has too": {"alerts.Delivery"},
     "not yet imported": {"importer.Draft", "importer.Piece"},
 }
 

@@ -88,7 +88,7 @@ def test_the_command_names_the_format_what_it_passed_over_and_what_differs(book,
     output = command("import", "--user", "owner", "--portfolio", "Mine", path)
     assert "read as DEGIRO" in output
     assert "nothing to book in line 4: moved within the account" in output
-    assert "Differs: Mine, 2024-03-05: the file states 1,512.00 EUR, the book 1,012.00." in output
+    assert "Differs: Mine, 5 Mar 2024: the file states 1,512.00 EUR, the book 1,012.00." in output
 
 
 def test_the_fills_of_an_order_share_its_fee_and_its_exchange(book):

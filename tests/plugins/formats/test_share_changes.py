@@ -40,7 +40,7 @@ def test_extra_shares_give_no_ratio_where_purchases_are_missing(book, later_pric
     book.enter("2024-01-02 buy symbol=X quantity=1 price=400 portfolio=Other")
     outcome = book.load(revolut(10, 90, later_price))
     assert ratios() == []
-    assert "does not prove a split's ratio" in outcome.remarks[0]
+    assert "does not prove a split's ratio" in outcome.remarks.doubts[0]
     has(book.held("2024-03-01", portfolio="Other"), quantity="1")
     book.enter("2024-01-02 deliver_in symbol=X quantity=20 price=400 portfolio=Revolut")
     has(book.held("2024-03-01", portfolio="Revolut"), quantity="120", cost="12000.00")
@@ -50,7 +50,7 @@ def test_extra_shares_give_no_ratio_where_purchases_are_missing(book, later_pric
 
 def test_a_known_split_tells_how_many_shares_are_missing(book):
     book.enter("2024-03-01 split symbol=X quantity=4")
-    assert "20 more shares were held" in book.load(revolut(10, 90)).remarks[0]
+    assert "was 20 larger" in book.load(revolut(10, 90)).remarks.doubts[0]
     has(book.held(), quantity="40")
 
 

@@ -1,10 +1,11 @@
 import gc
 import io
+import re
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from decimal import Decimal
 from pathlib import Path, PurePath
-from shlex import quote
 from typing import Any
 
 from django.core.management import CommandError
@@ -17,14 +18,12 @@ from stockmaniac.importing.choices import Choices, Everything
 from stockmaniac.importing.columns import Layout, UnmappedError, type_key
 from stockmaniac.importing.dates import DateOrder
 from stockmaniac.importing.headings import ROLES, TYPES
-from stockmaniac.importing.outcome import Outcome, Status, having_status
-from stockmaniac.importing.problems import Problem, RowsRefusedError, listed
+from stockmaniac.importing.problems import RowsRefusedError
 from stockmaniac.importing.reading import Layouts, Upload, opened, read_files
 from stockmaniac.importing.remembering import remembered_layouts
 from stockmaniac.importing.sheets import heading
-from stockmaniac.ledger.attention import Topic
+from stockmaniac.importing.summary import described, summary
 from stockmaniac.ledger.scope import Scope
-from stockmaniac.notation import display
 from stockmaniac.notation.numbers import NUMBER_FORMATS
 
 
@@ -43,30 +42,25 @@ class Command(UserCommand):
             "--decimal-mark", choices=["point", "comma"], help="if a file leaves it open"
         )
         parser.add_argument("--date-order", type=DateOrder, choices=DateOrder, help="likewise")
-        parser.add_argument(
-            "--column",
-            action="append",
-            default=[],
-            type=_pair(ROLES, 0),
-            metavar="ROLE=HEADING",
-            help=f"for a table of no known format; roles: {', '.join(ROLES)}",
-        )
-        parser.add_argument(
-            "--type",
-            action="append",
-            default=[],
-            type=_pair(TYPES, 1),
-            metavar="WORD=TYPE",
-            help=f"what its word for a row means: {', '.join(TYPES)}",
-        )
-        parser.add_argument(
-            "--account",
-            action="append",
-            default=[],
-            type=_pair(None, 0),
-            metavar="ACCOUNT=P",
-            help="where one of the files' accounts goes",
-        )
+        for flag, parse, form, text in (
+            (
+                "--column",
+                _pair(ROLES, 0),
+                "ROLE=HEADING",
+                f"for a table of no known format; roles: {', '.join(ROLES)}",
+            ),
+            (
+                "--type",
+                _pair(TYPES, 1),
+                "WORD=TYPE",
+                f"what its word for a row means: {', '.join(TYPES)}",
+            ),
+            ("--account", _pair(None, 0), "ACCOUNT=P", "where one of the files' accounts goes"),
+            ("--spin-off", _spin_off, "NEW=OLD:PERCENT", "how much of whose cost a spin-off takes"),
+        ):
+            parser.add_argument(
+                flag, action="append", default=[], type=parse, metavar=form, help=text
+            )
         for flag, text in (
             ("--keep-duplicates", "book rows that another source seems to have brought"),
             ("--join-transfers", "book matching deliveries out and in as one transfer"),
@@ -109,7 +103,7 @@ class Command(UserCommand):
         for name in set(layout.columns.values()) - read - {""}:
             raise CommandError(f"No table that needs --column has a column “{name}”.")
         for grid, used in statement.layouts:
-            self.stdout.write(f"{grid.file}: {_described(used)}")
+            self.stdout.write(f"{grid.file}: {described(grid, used)}")
         outcome = book_statement(
             Scope.of(user),
             statement,
@@ -121,10 +115,15 @@ class Command(UserCommand):
                 accounts=dict(options["account"]),
                 not_duplicates=Everything() if options["keep_duplicates"] else (),
                 transfers=Everything() if options["join_transfers"] else (),
-                opens_balances=options["opening_balances"],
+                openings=Everything() if options["opening_balances"] else (),
+                spin_offs=dict(options["spin_off"]),
             ),
         )
-        self.stdout.write("\n".join(_summary(outcome)))
+        self.stdout.write("\n".join(summary(outcome, statement)))
+        for symbol in dict(options["spin_off"]).keys() - {
+            s.security.symbol for s in outcome.spin_offs
+        }:
+            self.stdout.write(f"No new row is a spin-off of “{symbol}”.")
         if options["dry_run"]:
             self.stdout.write("This was a dry run: nothing was kept.")
         if outcome.unstored and statement.exports:
@@ -143,62 +142,16 @@ def _pair(allowed: Collection[str] | None, side: int) -> Callable[[str], tuple[s
     return pair
 
 
+def _spin_off(text: str) -> tuple[str, tuple[str, Decimal]]:
+    terms = re.fullmatch(r"(.+)=(.+):(\d\d?(?:\.\d{1,8})?)%?", text.strip())
+    if not terms:
+        raise ArgumentTypeError(f"“{text}” is not like NEW=OLD:12.5")
+    return terms[1], (terms[2], Decimal(terms[3]) / 100)
+
+
 def _open(path: Path, streams: ExitStack) -> Upload:
     try:
         stream = streams.enter_context(path.open("rb"))
         return opened(str(path), stream if stream.seekable() else io.BytesIO(stream.read()))
     except OSError as error:
         raise CommandError(f"{path}: {error.strerror}.") from None
-
-
-def _described(layout: Layout) -> str:
-    options = [f"--column {quote(f'{role}={name}')}" for role, name in layout.columns.items()]
-    options += [f"--type {quote(f'{word}={kind}')}" for word, kind in layout.types.items() if kind]
-    return f"its format is not known, so it is read with {' '.join(options)}"
-
-
-def _proposals(outcome: Outcome) -> Iterator[str]:
-    held_back = having_status(outcome.lines, Status.DUPLICATE)
-    if held_back:
-        yield f"Held back as probable duplicates: {len(held_back)}. --keep-duplicates books them."
-        yield from listed([Problem(line.row.source, f"like {line.twin}") for line in held_back])
-    for _key, leaving, arriving, is_joined in outcome.transfers:
-        what = f"{display.quantity(leaving.quantity)} {leaving.security} on {leaving.day}"
-        way = f"from {leaving.portfolio} to {arriving.portfolio}"
-        title = "Transfer" if is_joined else "With --join-transfers, one transfer"
-        yield f"{title}: {what}, {way}."
-    for opening, is_booked, _is_certain in outcome.openings:
-        what = f"{display.money(opening.amount)} {opening.currency}"
-        if opening.security:
-            what = f"{display.quantity(opening.quantity)} {opening.security.symbol}"
-        title = "Opening balance" if is_booked else "With --opening-balances"
-        yield f"{title}: {what} in {opening.portfolio} on {opening.day}."
-
-
-def _summary(outcome: Outcome) -> Iterator[str]:
-    yield from (f"{file}: read as {name}." for file, name in outcome.formats.items())
-    yield f"Transactions: {outcome.added} added, {outcome.already_there} already there."
-    if outcome.deleted_earlier:
-        yield f"Imported before and deleted since, so left out: {outcome.deleted_earlier}."
-    yield f"Securities: {len(outcome.securities)} added."
-    yield f"Prices: {outcome.prices} added or changed. Rates: {outcome.rates}."
-    for portfolio in outcome.portfolios:
-        cash = "tracks cash" if portfolio.tracks_cash else "does not track cash"
-        yield f"New portfolio {portfolio.name}: it {cash}. Its settings can change that."
-    yield from (f"Skipped {problem}" for problem in outcome.skipped)
-    for account, portfolio in outcome.accounts.items():
-        if account != portfolio.name:
-            yield f"{account or 'Rows without an account'}: into {portfolio.name}."
-    yield from _proposals(outcome)
-    yield from outcome.remarks + outcome.unstored
-    yield from (f"Differs: {difference}" for difference in outcome.differences)
-    if outcome.claims and not outcome.differences:
-        yield "The positions and balances that the files state agree with the book."
-    for concern in outcome.concerns:
-        remedy = ""
-        if concern.topic is Topic.SHORT:
-            missing = display.quantity(concern.amount)
-            remedy = f" If history is missing, add an opening balance of {missing}."
-        elif concern.topic is Topic.OVERDRAFT:
-            remedy = f" Opening cash of {display.money(concern.amount)} would cover it."
-        yield f"Needs attention: {concern.text}{remedy}"
