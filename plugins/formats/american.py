@@ -1,10 +1,12 @@
-"""What the files of US brokers share: no ISINs, and options and bonds known by their names."""
+"""What US brokers' files share: options and bonds known by their names, and workplace plans."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
-from stockmaniac.accounting.money import ONE
-from stockmaniac.importing.events import BOND, OPTION
+from stockmaniac.accounting.money import ONE, ZERO
+from stockmaniac.importing.events import BOND, OPTION, Action, Event
 from stockmaniac.importing.statement import (
     Identity,
 )
@@ -21,3 +23,11 @@ def multiplier_of(security: Identity) -> Decimal:
     if _OPTION.fullmatch(security.symbol) or (not has_ticker and _OPTION_NAME.match(security.name)):
         return OPTION
     return BOND if not has_ticker and _BOND_NAME.search(security.name) else ONE
+
+
+def in_a_workplace_plan(event: Event) -> Iterator[Event]:
+    """Such a plan has no cash: each row buys or sells a fund for its amount."""
+    worth = abs(event.cash or ZERO).copy_sign(event.quantity)
+    if event.action not in {Action.TRADE, Action.SHARE_LEG}:
+        yield replace(event, cash=worth, quantity=ZERO, fee=ZERO)
+    yield replace(event, action=Action.TRADE, cash=-worth)

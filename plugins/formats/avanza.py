@@ -39,7 +39,7 @@ _OTHER = Vocabulary(
         r"overforing|insattning|uttag": Action.PAYMENT,
     }
 )
-_DESCRIPTION = "värdepapper/beskrivning"
+_DESCRIPTION = "värdepapper/beskrivning|värdepapper"
 
 
 def _events(row: Row) -> Iterator[Event]:

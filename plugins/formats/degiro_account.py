@@ -10,10 +10,8 @@ from math import log
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.money import ZERO, major_unit, rounded
-from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
-from stockmaniac.importing.files import File
-from stockmaniac.importing.journal import Journal
+from stockmaniac.importing.journal import table_format
 from stockmaniac.importing.pairing import grouped, total
 from stockmaniac.importing.rows import (
     ISIN,
@@ -25,11 +23,9 @@ from stockmaniac.importing.rows import (
 from stockmaniac.importing.statement import (
     NO_SECURITY,
     Parentage,
-    Statement,
 )
-from stockmaniac.importing.tables import read_sections
 from stockmaniac.notation.numbers import COMMA, POINT
-from stockmaniac.plugins.formats.degiro_transactions import (
+from stockmaniac.plugins.formats.degiro import (
     ORIGIN,
     money,
     multiplier_between,
@@ -79,18 +75,11 @@ _FREE_SHARES = Vocabulary(
 )
 
 
-def read(file: File, said: Conventions, statement: Statement) -> bool:
-    tables = read_sections(file, _is_header)
-    if not tables:
-        return False
-    journal = Journal(ORIGIN, file, said, statement)
-    for table in tables:
-        journal.read(rows_of(journal, table), _events)
-    _release_withdrawals(journal.events)
-    orders = grouped((e for e in journal.events if e.group), lambda e: (e.group, e.day))
+def _joined(events: list[Event]) -> list[Event]:
+    _release_withdrawals(events)
+    orders = grouped((e for e in events if e.group), lambda e: (e.group, e.day))
     absorbed = {id(event) for order in orders.values() for event in _absorbed_by_fills(order)}
-    journal.events = [event for event in journal.events if id(event) not in absorbed]
-    return journal.close()
+    return [event for event in events if id(event) not in absorbed]
 
 
 def _is_header(headings: Sequence[str]) -> bool:
@@ -202,3 +191,6 @@ def _release_withdrawals(events: list[Event]) -> None:
         twins = (e for e in held if e.gross == -release.gross and e.action is Action.PAYMENT)
         if twin := next(twins, None):
             twin.action = Action.INTERNAL
+
+
+read = table_format(ORIGIN, _is_header, _events, _joined, rows_of)

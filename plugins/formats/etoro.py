@@ -31,7 +31,7 @@ _TYPES = Vocabulary(
         r"copy|mirror|^edit stop loss": Action.INTERNAL,
         r"^sdrt|tax": Action.TAX,
         r"fee|refund|commission|spread": Action.FEE,
-        r"^interest|^adjustment|^staking|^airdrop|compensation|bonus": Action.INTEREST,
+        r"^interest|^adjustment|^staking|^airdrop|compensation|bonus|cashback": Action.INTEREST,
         r"^deposit|^withdraw|^transfer": Action.PAYMENT,
     }
 )

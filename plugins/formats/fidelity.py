@@ -21,7 +21,7 @@ from stockmaniac.importing.statement import (
     Identity,
     Parentage,
 )
-from stockmaniac.plugins.formats.american import multiplier_of
+from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of
 
 # An action is a sentence that goes on with the security's name, so only its start counts.
 _ACTIONS = Vocabulary(
@@ -31,19 +31,19 @@ _ACTIONS = Vocabulary(
         r"^expired|^assigned|^exercised": Action.TRADE,
         r"^distribution spinoff": Action.SPIN_OFF,
         r"^(purchase into|redemption from) core|^journaled|^short vs margin"
-        r"|^exchanged to": Action.INTERNAL,
+        r"|^exchanged to|^you loaned|^loan returned|^(in|de)crease collateral": Action.INTERNAL,
         r"^change (in|on) market value|^realized gain": Action.INTERNAL,
         r"^dividend|^(long|short)-term cap": Action.DIVIDEND,
-        r"^interest|^muni|^margin interest|^revenue credit": Action.INTEREST,
+        r"^(credit |margin )?interest|^muni|^revenue credit": Action.INTEREST,
         r"^return of capital|^principal payment": Action.CAPITAL_RETURN,
         r"^in lieu of": Action.PROCEEDS,
         r"^(adj )?(foreign|non-resident|fed|federal|state|nra|backup) (tax|with)": Action.TAX,
         r"^(adjust |adr |advisor |recordkeeping |administrative |asset/acct )?fee": Action.FEE,
-        r"^distribution|^reverse split": Action.EXTRA_SHARES,
+        r"^distribution|^(reverse|stock) split": Action.EXTRA_SHARES,
         r"^merger|^name change|^tender|^conversion|^exchange": Action.SHARE_LEG,
         r"^transfer|^rollover|^received from|^delivered to|^conv(\.| to)"
         r"|^roth conv": Action.DELIVERY,
-        r"^(\S+ ){0,2}(deposit|debit|check|wire|funds|contr|distr|payment|withdrawal"
+        r"^(\S+ ){0,2}(deposit|debit|check|wire|funds|contr|dist|payment|withdrawal"
         r"|advance|transfer)": Action.PAYMENT,
     }
 )
@@ -75,7 +75,7 @@ def _events(row: Row) -> Iterator[Event]:
         note="" if security else row["action"],
     )
     if quantity and not row["symbol"] and event.multiplier == 1:
-        yield from _in_a_workplace_plan(event)
+        yield from in_a_workplace_plan(event)
     elif action is Action.SPIN_OFF and quantity:
         parent = _PARENT.search(row["action"])
         yield replace(event, cash=ZERO, parentage=Parentage(Identity(parent[1] if parent else "")))
@@ -94,14 +94,6 @@ def _events(row: Row) -> Iterator[Event]:
             price=None,
             cash=row.number("cash balance"),
         )
-
-
-def _in_a_workplace_plan(event: Event) -> Iterator[Event]:
-    """Such a plan has no cash: each row buys or sells a fund for its amount."""
-    worth = abs(event.cash or ZERO).copy_sign(event.quantity)
-    if event.action not in {Action.TRADE, Action.SHARE_LEG}:
-        yield replace(event, cash=worth, quantity=ZERO, fee=ZERO)
-    yield replace(event, action=Action.TRADE, cash=-worth)
 
 
 read = table_format(

@@ -3,7 +3,6 @@
 An account's cash is a list of balances that no trade changes, so it gets a portfolio of its own.
 """
 
-import json
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -15,14 +14,12 @@ from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, table_format
-from stockmaniac.importing.problems import UnreadableFileError
 from stockmaniac.importing.rows import (
     NothingToBook,
     Row,
     Vocabulary,
     having,
 )
-from stockmaniac.importing.sheets import SpreadsheetNumber
 from stockmaniac.importing.statement import (
     NO_SECURITY,
     Identity,
@@ -32,6 +29,7 @@ from stockmaniac.importing.statement import (
 )
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import POINT
+from stockmaniac.plugins.formats.json_tables import export_with, table_in
 
 _TYPES = Vocabulary(
     {
@@ -46,20 +44,12 @@ _ORIGIN = Origin("Ghostfolio", Conventions(POINT), restated=None, is_tracker=Tru
 
 
 def read_json(file: File, said: Conventions, statement: Statement) -> bool:
-    if not file.text[:100].lstrip().startswith("{") or '"activities"' not in file.text:
-        return False
-    try:
-        export = json.loads(file.text, parse_float=SpreadsheetNumber, parse_int=SpreadsheetNumber)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableFileError(file.name, _("This JSON cannot be read: %s.") % error) from None
-    if not isinstance(export.get("activities"), list):
+    if (export := export_with(file, "activities")) is None:
         return False
     journal = Journal(_ORIGIN, file, said, statement)
 
     def rows(parent: Any, name: str) -> list[Row]:
-        return journal.rows(
-            _table(f"{file.name}/{name}", parent.get(name) if isinstance(parent, dict) else None)
-        )
+        return journal.rows(table_in(file, parent, name))
 
     accounts = {row["id"]: row["name"] for row in rows(export, "accounts")}
     securities = {}
@@ -85,25 +75,6 @@ def read_json(file: File, said: Conventions, statement: Statement) -> bool:
     return journal.close()
 
 
-def _table(name: str, items: Any) -> Table:
-    """Its "lines" are the places in the list."""
-    objects = (
-        [each if isinstance(each, dict) else {} for each in items]
-        if isinstance(items, list)
-        else []
-    )
-    texts = [
-        {key: _whole(value) for key, value in each.items() if isinstance(value, str)}
-        for each in objects
-    ]
-    return Table.of(name, list(enumerate(texts, 1)))
-
-
-def _whole(text: str) -> str:
-    """JSON can hold half of a character, and a database cannot."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
 def _made(export: dict[str, Any]) -> str:
     meta = export.get("meta")
     return str(meta.get("date", "")) if isinstance(meta, dict) else ""
@@ -112,8 +83,8 @@ def _made(export: dict[str, Any]) -> str:
 def _events(row: Row, account: str = "", known: Identity | None = None) -> Iterator[Event]:
     if row["type|action"].upper() == "LIABILITY":
         raise NothingToBook(_("a liability, which is no investment"))
-    action, quantity, fee = _TYPES[row["type|action"]], row.number("quantity"), row.number("fee")
-    price = row.number("unitPrice|price")
+    action, quantity, fee = _TYPES[row["type|action"]], row.needed("quantity"), row.number("fee")
+    price = row.needed("unitPrice|price")
     event = row.event(
         action,
         "date",

@@ -15,6 +15,7 @@ from stockmaniac.importing.dates import DateOrder, parse_day
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Reader
+from stockmaniac.importing.problems import UnreadableFileError
 from stockmaniac.importing.rows import (
     NothingToBook,
     Row,
@@ -29,6 +30,7 @@ from stockmaniac.importing.tables import Table, read_sections
 from stockmaniac.notation.currencies import is_currency
 from stockmaniac.plugins.formats import ibkr_flex as flex
 from stockmaniac.plugins.formats.american import multiplier_of
+from stockmaniac.plugins.formats.ibkr_languages import in_english, is_translated
 
 _CASH_SECTIONS = re.compile(
     r"dividends|payment_in_lieu.*|withholding_tax|(broker_|bond_)?interest(_paid|_received)?"
@@ -49,6 +51,8 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
     tables = read_sections(file, lambda names: len(names) > 2 and names[1] == "header")
     if not tables:
         return False
+    is_foreign = any(map(is_translated, tables))
+    tables = list(map(in_english, tables)) if is_foreign else tables
     is_history = any("transaction_history" in table.columns for table in tables)
     journal = Journal(replace(flex.ORIGIN, newest_first=is_history), file, said, statement)
     report = _Report(journal, tables)
@@ -60,9 +64,12 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
             journal.read(wanted, reader)
             journal.pass_over(set(rows) - set(wanted), _("repeats other rows"))
         elif section not in _FACTS:
-            statement.pass_over(table.file, table.lines, section.replace("_", " "))
+            _pass_over(table, statement, may_be_unknown=is_foreign)
+    account = next(
+        filter(None, map(report.facts.get, ("Account", "Konto", "Compte", "Cuenta"))), ""
+    )
     for event in journal.events:
-        event.account = event.account or report.facts.get("Account", "").partition(" ")[0]
+        event.account = event.account or account.partition(" ")[0]
         event.security = report.completed(event.security)
     return journal.close()
 
@@ -70,16 +77,27 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
 _FACTS = {"statement", "summary", "account_information", "financial_instrument_information"}
 
 
+def _pass_over(table: Table, statement: Statement, *, may_be_unknown: bool) -> None:
+    """A section with trades or payments must not be lost because of its language."""
+    section = table.title(next(iter(table.columns)))
+    if "Order" in table.column("data_discriminator") and "date_time" not in table.columns:
+        cause = _("The section “%s” is not known. Download the statement in English.") % section
+        raise UnreadableFileError(table.file, cause)
+    if may_be_unknown and "amount" in table.columns:
+        statement.remarks.doubts.append(_("%s has other headings, and was not read.") % section)
+    statement.pass_over(table.file, table.lines, section)
+
+
 def _bookings(rows: list[Row]) -> list[Row]:
     """Orders, their fills and the lots that they close all describe the same trades."""
     levels = {row["DataDiscriminator"] for row in rows}
-    level = next((each for each in ("Order", "Trade", "Summary") if each in levels), "")
+    level = next((each for each in ("Order", "Trade", "Summary", "Summe") if each in levels), "")
     return [
         row
         for row in rows
-        if row["header"] == "Data"
+        if row["header"].casefold() not in {"subtotal", "total", "notes"}
         and row["DataDiscriminator"] == level
-        and not any(row[name].startswith("Total") for name in row.headings[2:4])
+        and not any(row[name].startswith(("Total", "Gesamt")) for name in row.headings[2:4])
     ]
 
 
@@ -129,7 +147,7 @@ class _Report:
         )
         column = next((name for name in row.headings if name.startswith("comm")), "")
         charged_in = column[-3:].upper() if column.startswith("comm_in_") else trade.currency
-        is_exchange = row["asset category"].startswith("Forex")
+        is_exchange = row["asset category"].startswith("Forex") or flex.is_pair(row["symbol"])
         return flex.settle_trade(trade, -row.number(column), charged_in, is_exchange=is_exchange)
 
     def _cash(self, section: str, row: Row) -> Iterator[Event]:

@@ -102,7 +102,7 @@ def _trade(row: Row) -> Iterator[Event]:
     is_exchange = row[_CATEGORY] == "CASH" or (
         not row[_CATEGORY]
         and not event.security.isin
-        and (not event.security or _is_pair(event.security.symbol))
+        and (not event.security or is_pair(event.security.symbol))
     )
     return settle_trade(event, commission, charged_in, is_exchange=is_exchange)
 
@@ -242,9 +242,9 @@ def _event(row: Row, action: Action, day: str, **fields: Any) -> Event:
 
 
 def multiplier_of(category: str, stated: Decimal | None) -> Decimal:
-    if re.search("bond|bill", category, re.IGNORECASE):
+    if re.search("bond|bill|anleihe|obligation|bonos", category, re.IGNORECASE):
         return BOND
-    return stated or (OPTION if re.search("opt", category, re.IGNORECASE) else ONE)
+    return stated or (OPTION if re.search("op[tc]", category, re.IGNORECASE) else ONE)
 
 
 def mentioned(description: str) -> Identity:
@@ -255,7 +255,7 @@ def mentioned(description: str) -> Identity:
     )
 
 
-def _is_pair(symbol: str) -> bool:
+def is_pair(symbol: str) -> bool:
     return len(symbol) == 7 and all(map(is_currency, symbol.split(".")))
 
 

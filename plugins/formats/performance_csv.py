@@ -1,6 +1,6 @@
 """Portfolio Performance's exports of a securities account or a cash account, and its row types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from enum import Enum, auto
@@ -11,7 +11,7 @@ from stockmaniac.accounting.money import ZERO, rounded
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
-from stockmaniac.importing.journal import Origin, table_format
+from stockmaniac.importing.journal import Journal, Origin, table_format
 from stockmaniac.importing.rows import (
     Row,
     Vocabulary,
@@ -20,6 +20,7 @@ from stockmaniac.importing.rows import (
 from stockmaniac.importing.statement import (
     Statement,
 )
+from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import plain
 
 
@@ -43,30 +44,31 @@ class Type(Enum):
     TAX_REFUND = auto()
 
 
-_REFUND = r"(?=.*(refund|erstattung|re?embol|rembours|rimborso|terug|restitutie|devolucion))"
-_TAX = r"tax|steuer|impot|belasting|impuesto|impost|tasse"
-_FEE = r"fee|gebuhr|frais|kosten|comision|commission"
+_REFUND = r"(?=.*(refund|erstattung|re?embol|rembours|rimborso|terug|restitutie|devolucion|zwrot))"
+_TAX = r"tax|steuer|impot|belasting|impuesto|impost|tasse|podat"
+_FEE = r"fee|gebuhr|frais|kosten|comis|commission|opłat"
 _TRANSFER = r"^(transfer|umbuchung|virement|overboeking|trasferimento|traspaso)"
-_OUT = r"out|ausgang|sortant|uitgaand|salida|saliente|uscita"
+_DELIVERY = r"^(delivery|livraison|distribution \(|levering|entrega|consegna|dostawa)"
+_OUT = r"out|ausgang|sortant|uitgaand|salida|saliente|uscita|saida|wychodz"
 TYPES = Vocabulary(
     {
         rf"{_TRANSFER}.*({_OUT})": Type.TRANSFER_OUT,
         _TRANSFER: Type.TRANSFER_IN,
-        rf"^auslieferung|^(delivery|livraison|levering|entrega"
-        rf"|consegna).*({_OUT})": Type.DELIVERY_OUTBOUND,
-        r"^(einlieferung|delivery|livraison|levering|entrega|consegna)": Type.DELIVERY_INBOUND,
-        r"^(buy|kauf|achat|aankoop|koop|compra|acquisto)": Type.BUY,
-        r"^(sell|verkauf|vente|verkoop|venta|venda|vendi)": Type.SELL,
-        r"^dividend": Type.DIVIDENDS,
+        rf"^auslieferung|{_DELIVERY}.*({_OUT})": Type.DELIVERY_OUTBOUND,
+        rf"^einlieferung|{_DELIVERY}": Type.DELIVERY_INBOUND,
+        r"^(buy|kauf|achat|aankoop|koop|compra|acquisto|kup)": Type.BUY,
+        r"^(sell|verkauf|vente|verkoop|venta|vend[aei]|sprzeda)": Type.SELL,
+        r"^d[iy][vw]idend": Type.DIVIDENDS,
         rf"^{_REFUND}.*({_TAX})": Type.TAX_REFUND,
-        r"interest charge|zinsbelastung|rentelast|rentekosten|frais d.interet"
-        r"|interessi passivi": Type.INTEREST_CHARGE,
+        r"interest charge|zinsbelastung|rentelast|rentekosten|frais d.interet|interessi passivi"
+        r"|cargo.*interes|encargos de juros|opłata procentowa": Type.INTEREST_CHARGE,
         rf"^{_REFUND}.*({_FEE})": Type.FEES_REFUND,
         _TAX: Type.TAXES,
         _FEE: Type.FEES,
-        r"^(interes|interet|zinsen|rente)": Type.INTEREST,
-        r"^(deposit|einlage|depot|storting|versamento)": Type.DEPOSIT,
-        r"^(removal|withdrawal|entnahme|retrait|onttrekking|opname|retir|prelievo)": Type.REMOVAL,
+        r"^(interes|interet|zinsen|rente|juros|odsetki)": Type.INTEREST,
+        r"^(deposit|depozyt|einlage|depot|storting|versamento)": Type.DEPOSIT,
+        r"^(removal|withdrawal|entnahme|retrait|onttrekking|opname|retir|prelievo|levantamento"
+        r"|usuniecie)": Type.REMOVAL,
     }
 )
 _CASH = {
@@ -126,9 +128,29 @@ _CURRENCY = (
 )
 
 
+_COLUMNS = (
+    *("date", "type", "value", "transaction_currency", "gross_amount", "currency_gross_amount"),
+    *("exchange_rate", "fees", "taxes", "shares", "isin", "wkn", "ticker_symbol", "security_name"),
+    "note",
+)
+
+
+def _is_whole(headings: Sequence[str]) -> bool:
+    """Its own order of columns, which is the same in every language."""
+    return len(headings) == len(_COLUMNS) and tuple(headings[10:12]) == _COLUMNS[10:12]
+
+
+def _is_header(headings: Sequence[str]) -> bool:
+    return _is_whole(headings) or having(_DATE, _TYPE, _VALUE, _CURRENCY)(headings)
+
+
+def _rows_of(journal: Journal, table: Table) -> list[Row]:
+    return journal.rows(table.renamed(_COLUMNS) if _is_whole(list(table.columns)) else table)
+
+
 def _events(row: Row) -> Iterator[Event]:
     kind, value = TYPES[row[_TYPE]], row.needed(_VALUE)
-    shares = row.number("shares|stück|parts|aantal|acciones|azioni")
+    shares = row.number("shares|stück|parts|aantal|aandelen|acciones|azioni")
     booking = row.event(
         Action.INTERNAL,
         _DATE,
@@ -157,6 +179,4 @@ def _events(row: Row) -> Iterator[Event]:
 def read(file: File, said: Conventions, statement: Statement) -> bool:
     # The program restates its history whenever a share splits, up to the day of the export.
     origin = Origin("Portfolio Performance", restated=timezone.localdate())
-    return table_format(origin, having(_DATE, _TYPE, _VALUE, _CURRENCY), _events)(
-        file, said, statement
-    )
+    return table_format(origin, _is_header, _events, rows_of=_rows_of)(file, said, statement)

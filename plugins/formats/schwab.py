@@ -1,4 +1,4 @@
-"""Charles Schwab's transaction history."""
+"""Charles Schwab's transaction history, as CSV or JSON."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.cells import AMERICAN, Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
-from stockmaniac.importing.journal import Journal, Origin
+from stockmaniac.importing.journal import Journal, Origin, table_format
 from stockmaniac.importing.rows import (
     Row,
     Vocabulary,
@@ -17,9 +17,12 @@ from stockmaniac.importing.statement import (
     NO_SECURITY,
     Statement,
 )
-from stockmaniac.importing.tables import read_sections
+from stockmaniac.importing.tables import Table
 from stockmaniac.plugins.formats.american import CUSIP, multiplier_of
+from stockmaniac.plugins.formats.json_tables import export_with, table_in
 
+_ORIGIN = Origin("Schwab", AMERICAN, newest_first=True)
+_FEES = "fees & comm|fees & commissions"
 _NAME_AGREES = 10
 _ACTIONS = Vocabulary(
     {
@@ -31,15 +34,15 @@ _ACTIONS = Vocabulary(
         r"cash in lieu": Action.PROCEEDS,
         r"split|^stock div": Action.EXTRA_SHARES,
         r"liquidation|redemption|merger|name change|conversion|reorg|mandatory|tender"
-        r"|maturity": Action.SHARE_LEG,
-        r"return of capital|principal": Action.CAPITAL_RETURN,
+        r"|maturity|^cd deposit": Action.SHARE_LEG,
+        r"return of capital|^ret cap|principal": Action.CAPITAL_RETURN,
         r"\btax\b|withh|^nra": Action.TAX,
         r"div|cap gain|^reinvestment adj": Action.DIVIDEND,
-        r"interest|award|^adjustment": Action.INTEREST,
+        r"interest|award|^adjustment|sub inc": Action.INTEREST,
         r"fee|rebate|^misc": Action.FEE,
-        r"journal|transfer|^stock plan": Action.DELIVERY,
+        r"journal|transfer|^stock plan|^received|^delivered": Action.DELIVERY,
         r"wire|moneylink|funds|deposit|withdrawal|atm|visa|check|\bach\b|bill pay"
-        r"|contrib|distrib": Action.PAYMENT,
+        r"|contrib|distrib|^auto s1|sweep": Action.PAYMENT,
     }
 )
 
@@ -48,6 +51,8 @@ def _events(row: Row) -> Iterator[Event]:
     action, quantity, cash = _ACTIONS[row["action"]], row.number("quantity"), row.optional("amount")
     has_symbol = row["symbol"] not in {"", "NO NUMBER"}
     security = row.security("symbol", name="description") if has_symbol else NO_SECURITY
+    if action is Action.DIVIDEND and quantity and row["action"].casefold() == "reinvestment adj":
+        action = Action.TRADE
     if action is Action.TRADE:
         # A cancellation has the quantity of its trade, and the opposite amount.
         quantity, cash = quantity.copy_sign(-cash) if cash else quantity, cash or ZERO
@@ -62,14 +67,14 @@ def _events(row: Row) -> Iterator[Event]:
         quantity=quantity,
         price=price,
         cash=cash,
-        fee=row.number("fees & comm"),
+        fee=row.number(_FEES),
         multiplier=multiplier_of(security),
         note="" if security else row["description"],
     )
 
 
-def _give_old_shares_their_ticker(events: list[Event]) -> None:
-    """They leave under their CUSIP, even where the file bought them under the ticker."""
+def _with_old_tickers(events: list[Event]) -> list[Event]:
+    """Old shares leave under their CUSIP, even where the file bought them under the ticker."""
     mentions = Counter(event.security.key for event in events)
     tickers = defaultdict(set)
     for event in events:
@@ -86,16 +91,29 @@ def _give_old_shares_their_ticker(events: list[Event]) -> None:
             and len(alike) == 1
         ):
             event.security = old._replace(symbol=next(iter(alike)))
+    return events
 
 
-def read(file: File, said: Conventions, statement: Statement) -> bool:
-    tables = read_sections(file, having("date", "action", "symbol", "fees & comm", "amount"))
-    if not tables:
+def _rows_of(journal: Journal, table: Table) -> list[Row]:
+    """Of "07/15/2024 as of 07/12/2024", the second is when it happened."""
+    for name in table.columns.keys() & {"date", "Date"}:
+        table.columns[name] = [text.rpartition(" as of ")[2] for text in table.columns[name]]
+    return journal.rows(table)
+
+
+def read_json(file: File, said: Conventions, statement: Statement) -> bool:
+    if (export := export_with(file, "BrokerageTransactions")) is None:
         return False
-    journal = Journal(Origin("Schwab", AMERICAN, newest_first=True), file, said, statement)
-    for table in tables:
-        # Of "07/15/2024 as of 07/12/2024", the second is when it happened.
-        table.columns["date"] = [text.rpartition(" as of ")[2] for text in table.column("date")]
-        journal.read(journal.rows(table), _events)
-    _give_old_shares_their_ticker(journal.events)
+    journal = Journal(_ORIGIN, file, said, statement)
+    journal.read(_rows_of(journal, table_in(file, export, "BrokerageTransactions")), _events)
+    journal.events = _with_old_tickers(journal.events)
     return journal.close()
+
+
+read_csv = table_format(
+    _ORIGIN,
+    having("date", "action", "symbol", _FEES, "amount"),
+    _events,
+    _with_old_tickers,
+    _rows_of,
+)

@@ -1,5 +1,6 @@
 """Swissquote's transactions, in English, German, French or Italian."""
 
+import re
 from collections.abc import Iterator
 
 from stockmaniac.accounting.money import ZERO
@@ -24,6 +25,7 @@ _TYPES = Vocabulary(
         r"interes|interet|zins|coupon|cedola|lending|wertpapierleihe": Action.INTEREST,
         r"tax|steuer|impot|imposta": Action.TAX,
         r"spin": Action.SPIN_OFF,
+        r"^crypto (deposit|withdrawal)|^titel(ein|aus)gang": Action.DELIVERY,
         r"r.{1,2}ckzahlung|redemption|repayment|rembours|rimborso|merger|fusion|umbuchung"
         r"|exchange|tausch": Action.SHARE_LEG,
         r"pay|debit|credit|zahlung|verg.{1,2}tung|gutschrift|belastung|paiement|virement"
@@ -44,12 +46,14 @@ def _events(row: Row) -> Iterator[Event]:
         _TYPES[row[_TYPE]],
         row.security("symbol|symbole|simbolo", "isin", "name|nom|nome"),
     )
-    currency = row.currency(f"währung nettobetrag|{_CURRENCY}")
+    currency = row.currency(f"währung nettobetrag|net amount currency|{_CURRENCY}")
     costs, cash = abs(row.number("costs|kosten|coûts|frais|costi")), row.number(_NET)
     quantity = row.number("quantity|anzahl|quantité|quantità")
     if action is Action.SHARE_LEG and cash > 0:
         # A repayment of capital has the dummy quantity of all cash rows.
         action, quantity = (Action.PROCEEDS, ZERO) if quantity == 1 else (action, -abs(quantity))
+    elif action is Action.DELIVERY and re.search("withdrawal|ausgang", row[_TYPE].casefold()):
+        quantity = -abs(quantity)
     is_withheld = action in {Action.DIVIDEND, Action.INTEREST}
     event = row.event(
         action,

@@ -81,7 +81,7 @@ _PYTR_DATE = "date|datum|data|fecha"
 _PYTR_TYPE = "type|typ|transactietype|tipo"
 _PYTR_VALUE = "value|wert|waarde (netto)|waarde|valeur|valor|valore|wartość"
 _PYTR_NOTE = "note|notiz|opmerking|nota|notatka"
-_PYTR_SHARES = "shares|stück|aantal|parts|acciones|azioni|akcje"
+_PYTR_SHARES = "shares|stück|aantal|aandelen|parts|acciones|azioni|akcje|quantidade"
 
 
 def _pytr_events(row: Row) -> Iterator[Event]:
@@ -92,7 +92,7 @@ def _pytr_events(row: Row) -> Iterator[Event]:
         "EUR",
         security=row.security(isin="isin", name=_PYTR_NOTE) if row["isin"] else NO_SECURITY,
         quantity=row.number(_PYTR_SHARES),
-        cash=row.number(_PYTR_VALUE),
+        cash=row.optional(_PYTR_VALUE) if row[_PYTR_SHARES] else row.needed(_PYTR_VALUE),
         fee=abs(row.number("fees|gebühren|kosten|frais|comisiones|commissioni|opłaty")),
         tax=abs(row.number("taxes|steuern|belasting|impôts / taxes|impuestos|tasse|podatki")),
         note="" if row["isin"] else row[_PYTR_NOTE],

@@ -1,4 +1,4 @@
-"""Vanguard's download in the US: a table of positions, then one of transactions."""
+"""Vanguard's download in the US: positions, transactions, and both for a workplace plan."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -21,7 +21,7 @@ from stockmaniac.importing.statement import (
     Statement,
 )
 from stockmaniac.importing.tables import read_sections
-from stockmaniac.plugins.formats.american import multiplier_of
+from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of
 
 _TYPES = Vocabulary(
     {
@@ -42,21 +42,33 @@ _TYPES = Vocabulary(
         r"funds|withdrawal|contribution|distribution|wire|deposit|check": Action.PAYMENT,
     }
 )
-_is_positions = having("account number", "investment name", "shares", "total value")
-_is_transactions = having("trade date", "transaction type", "investment name", "net amount")
+_PLAN_TYPES = Vocabulary(
+    {
+        r"dividend|capital gain": Action.DIVIDEND,
+        r"fee|expense": Action.FEE,
+        r"fund to fund|source to source|exchange|conversion|rebalanc": Action.TRADE,
+        r"contribution|rollover|transfer|loan|withdrawal|distribution": Action.PAYMENT,
+    }
+)
+_ACCOUNT, _NAME = "account number|plan number", "investment name|fund name"
+_HEADERS = (
+    having(_ACCOUNT, _NAME, "shares", "total value"),
+    having("trade date", "transaction type", _NAME, "net amount"),
+    having("trade date", "transaction activity", _NAME, "transaction shares", "dollar amount"),
+)
 
 
 def read(file: File, said: Conventions, statement: Statement) -> bool:
-    tables = read_sections(file, lambda names: _is_positions(names) or _is_transactions(names))
+    tables = read_sections(file, lambda names: any(fits(names) for fits in _HEADERS))
     if not tables:
         return False
     journal = Journal(Origin("Vanguard", AMERICAN, newest_first=True), file, said, statement)
     rows = [row for table in tables for row in journal.rows(table)]
     # Rows of the settlement fund have no symbol.
-    symbols = {row["investment name"].casefold(): row["symbol"] for row in rows if row["symbol"]}
+    symbols = {row[_NAME].casefold(): row["symbol"] for row in rows if row["symbol"]}
 
     def security(row: Row) -> Identity:
-        name = " ".join(row["investment name"].split())
+        name = " ".join(row[_NAME].split())
         symbol = row["symbol"] or symbols.get(name.casefold(), "")
         return NO_SECURITY if name == "CASH" else Identity(symbol, name=name)
 
@@ -73,6 +85,8 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
 
 
 def _events(row: Row, security: Identity) -> Iterator[Event]:
+    if "dollar amount" in row:
+        return _plan_events(row, security)
     action, quantity, cash = (
         _TYPES[row["transaction type"]],
         row.number("shares"),
@@ -95,10 +109,24 @@ def _events(row: Row, security: Identity) -> Iterator[Event]:
         cash=None if quantity and action in {Action.SHARE_LEG, Action.EXTRA_SHARES} else cash,
         fee=abs(row.number("commission fees|commissions and fees")),
         multiplier=multiplier_of(security),
-        account=row["account number"],
+        account=row[_ACCOUNT],
         note="" if security else row["transaction description"],
     )
     return event.without_accrued_interest(row.number("accrued interest") if is_trade else ZERO)
+
+
+def _plan_events(row: Row, fund: Identity) -> Iterator[Event]:
+    event = row.event(
+        _PLAN_TYPES[row["transaction description"]],
+        "trade date",
+        "USD",
+        security=fund,
+        quantity=row.needed("transaction shares"),
+        price=row.optional("share price"),
+        cash=row.needed("dollar amount"),
+        account=row[_ACCOUNT],
+    )
+    return in_a_workplace_plan(event)
 
 
 def _position(row: Row, security: Identity, day: date) -> Iterator[Event]:
@@ -110,5 +138,5 @@ def _position(row: Row, security: Identity, day: date) -> Iterator[Event]:
         security,
         row.needed("shares"),
         multiplier=multiplier_of(security),
-        account=row["account number"],
+        account=row[_ACCOUNT],
     )

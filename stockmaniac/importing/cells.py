@@ -183,14 +183,14 @@ class Cells:
         return None if is_odd else marks
 
     def _customary_marks(self, name: str) -> NumberFormat:
+        texts, usual = self._number_evidence(name).open, self._usual.numbers
+        votes = _all_votes(map(self._number_evidence, self._number_columns))
         # With another separator than goes with its marks, a spreadsheet has saved it again.
-        if self._usual.numbers and (self._usual.numbers is COMMA) == (self.table.separator == ";"):
-            return self._usual.numbers
+        if usual and (usual is COMMA) == (self.table.separator == ";"):
+            if votes[usual] or not any(f"{usual.decimal}000" in text for text in texts):
+                return usual
         # Commas between the cells, and none in them: the plain CSV that programs write.
-        texts, others = self._number_evidence(name).open, self._number_columns
-        has_commas = any("," in text for text in texts) or any(
-            self._number_evidence(each).votes[COMMA] for each in others
-        )
+        has_commas = votes[COMMA] or any("," in text for text in texts)
         if self.table.separator != "," or has_commas:
             self._refuse_if_open(name, texts, "numbers")
         return POINT
@@ -267,8 +267,12 @@ def _parse_as(parse: Callable[[str, Way], object], way: Way, text: str) -> objec
     return parse(text, way)
 
 
+def _all_votes(evidence: Iterable[_Evidence[Way]]) -> Counter[Way]:
+    return sum((each.votes for each in evidence), Counter[Way]())
+
+
 def _favourite(evidence: Iterable[_Evidence[Way]]) -> Way | None:
-    votes = sum((each.votes for each in evidence), Counter[Way]())
+    votes = _all_votes(evidence)
     return votes.most_common(1)[0][0] if votes else None
 
 

@@ -198,6 +198,7 @@ def table_format(
     is_header: IsHeader,
     reader: Reader,
     review: Callable[[list[Event]], list[Event]] = list,
+    rows_of: Callable[[Journal, Table], list[Row]] = Journal.rows,
 ) -> Format:
     """A format whose rows are read one by one. `review` may then look at them together."""
 
@@ -207,7 +208,7 @@ def table_format(
             return False
         journal = Journal(origin, file, said, statement)
         for table in tables:
-            journal.read(journal.rows(table), reader)
+            journal.read(rows_of(journal, table), reader)
         journal.events = review(journal.events)
         return journal.close()
 

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile, islice
 
 from django.utils.translation import gettext as _
@@ -58,6 +58,15 @@ class Table:
     def column(self, name: str) -> list[str]:
         """A column's cells; empty ones where the file has no such column."""
         return self.columns.get(name) or [""] * len(self)
+
+    def renamed(self, names: Sequence[str]) -> "Table":
+        """With another name for each column, such as its English one."""
+        pairs = list(zip(names, self.columns, strict=True))
+        return replace(
+            self,
+            columns={new: self.columns[old] for new, old in pairs},
+            titles={new: self.title(old) for new, old in pairs},
+        )
 
     def title(self, name: str) -> str:
         """A column's heading as the file spells it."""

@@ -108,6 +108,21 @@ def test_opening_cash_is_proposed_and_booked_only_on_request(book, tmp_path):
     assert book.holdings()["cash"] == "0.00"
 
 
+def test_shares_that_were_sold_and_never_bought_are_proposed_in_those_of_their_day(book):
+    history = """
+        date,type,symbol,quantity,price
+        2024-01-15,buy,X,1,40
+        2024-02-01,split,X,4,
+        2024-03-01,sell,X,24,10
+        2024-04-01,buy,X,2,10
+    """
+    (proposed,) = book.load(history).openings
+    assert (str(proposed.transaction.day), proposed.transaction.quantity) == ("2024-01-14", 5)
+    has(book.held(), quantity="-18")
+    assert book.load(history, choices=Choices(openings=Everything())).added == 1
+    has(book.held(), quantity="2")
+
+
 @pytest.mark.parametrize("earlier", [None, 0, 1])
 def test_matching_deliveries_become_one_transfer(book, earlier):
     book.enter(BUY)

@@ -54,6 +54,11 @@ def test_a_known_split_tells_how_many_shares_are_missing(book):
     has(book.held(), quantity="40")
 
 
+def test_a_known_split_tells_when_the_book_has_too_many_shares(book):
+    book.enter("2024-03-01 split symbol=X quantity=4")
+    assert "was 6 smaller" in book.load(revolut(10, 12)).remarks.doubts[0]
+
+
 @pytest.mark.parametrize(
     ("ratio", "extra", "quantity"), [("1:10", 4, "38"), ("2", -4, "676")], ids=["come", "go"]
 )

@@ -13,6 +13,7 @@ from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.plugins.exporter.everything import export
 from stockmaniac.plugins.importer.models import Draft, Piece
+from tests.plugins.formats.test_spin_offs import UNNAMED, costs
 
 HEADER = "date,type,portfolio,symbol,quantity,price,amount\n"
 TWO_BUYS = HEADER + "2024-01-02,buy,Bank,X,10,5,\n2024-02-02,buy,Bank,Y,3,7,\n"
@@ -99,7 +100,9 @@ def test_a_chosen_portfolio_and_a_corrected_match_are_remembered(drop, book):
     form = press(page, "match", "X").forms["match_form"]
     form["security"] = book.security("XETRA").pk
     press(form.submit().follow(), "book")
-    press(drop(TWO_BUYS + "2024-05-02,buy,Bank,X,100,5,"), "book")
+    page = drop(TWO_BUYS + "2024-05-02,buy,Bank,X,100,5,")
+    assert "Your choice · XETRA" in page.html.select_one("#matches").text
+    press(page, "book")
     assert held(book) == {("Main", "XETRA"): "111", ("Main", "Y"): "3"}
 
 
@@ -139,6 +142,28 @@ def test_typed_holdings_become_opening_balances(drop, book):
     press(form.submit().follow(), "book")
     assert held(book) == {("Bank", "X"): "6", ("Bank", "OLD"): "7"}
     assert (book.holdings()["cash"], book.performance()["realized"]) == ("120.00", "12.00")
+
+
+def test_missing_shares_can_be_ticked_and_the_counts_agree(drop, book):
+    page = drop(HEADER + "2024-01-02,sell,Bank,X,4,5,\n2024-01-02,sell,Bank,Y,2,5,")
+    assert figures(page)["New"] == "2"
+    page = press(page, "all_openings")
+    assert figures(page)["New"] == "4"
+    page.forms["preview_form"].get("take", index=1).checked = False
+    page = press(page, "update")
+    assert figures(page)["New"] == figures(press(page, "book"))["Transactions added"] == "3"
+    assert held(book) == {("Bank", "Y"): "-2"}
+
+
+def test_a_spin_off_is_asked_about(drop, book):
+    form = press(drop(UNNAMED), "spin_off", "NEW").forms["spin_off_form"]
+    form["parent"], form["percent"] = "OLD", "120"
+    form = form.submit().forms["spin_off_form"]
+    form["percent"] = "20"
+    page = form.submit().follow()
+    assert "with 20.00% of the cost of OLD" in page
+    press(page, "book")
+    assert costs(book) == {"OLD": ("40", "800.00"), "NEW": ("10", "200.00")}
 
 
 def test_a_transfer_is_proposed_and_can_be_undone(drop, book):
