@@ -7,9 +7,7 @@ from decimal import Decimal
 
 from stockmaniac.accounting.money import ONE, ZERO
 from stockmaniac.importing.events import BOND, OPTION, Action, Event
-from stockmaniac.importing.statement import (
-    Identity,
-)
+from stockmaniac.importing.statement import Identity
 
 CUSIP = re.compile(r"[0-9A-Z]\d\d[0-9A-Z]{5}\d")
 _OPTION = re.compile(r"-?[A-Z.]{1,6}\d? *\d{6} ?[CP] ?[\d.]+|\S+ \d\d/\d\d/\d{4} [\d.]+ [CP]")

@@ -5,14 +5,8 @@ from collections.abc import Iterator
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY
 from stockmaniac.notation.numbers import COMMA
 
 _TYPES = Vocabulary(

@@ -8,9 +8,7 @@ from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.dates import DateOrder
 from stockmaniac.importing.events import BOND, OPTION
 from stockmaniac.importing.journal import Journal, Origin
-from stockmaniac.importing.rows import (
-    Row,
-)
+from stockmaniac.importing.rows import Row
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import plain
 

@@ -13,17 +13,8 @@ from stockmaniac.accounting.money import ZERO, major_unit, rounded
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import table_format
 from stockmaniac.importing.pairing import grouped, total
-from stockmaniac.importing.rows import (
-    ISIN,
-    Row,
-    RowError,
-    Vocabulary,
-    folded,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Parentage,
-)
+from stockmaniac.importing.rows import ISIN, Row, RowError, Vocabulary, folded
+from stockmaniac.importing.statement import NO_SECURITY, Parentage
 from stockmaniac.notation.numbers import COMMA, POINT
 from stockmaniac.plugins.formats.degiro import (
     ORIGIN,

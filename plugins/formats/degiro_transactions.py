@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from stockmaniac.accounting.money import ONE, ZERO
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import table_format
-from stockmaniac.importing.rows import (
-    Row,
-)
+from stockmaniac.importing.rows import Row
 from stockmaniac.plugins.formats.degiro import (
     ORIGIN,
     money,

@@ -9,17 +9,8 @@ from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.cells import BRITISH
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    NothingToBook,
-    Row,
-    RowError,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-)
+from stockmaniac.importing.rows import NothingToBook, Row, RowError, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Identity
 from stockmaniac.notation.numbers import POINT
 
 _TYPES = Vocabulary(

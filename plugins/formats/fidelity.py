@@ -10,17 +10,8 @@ from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.cells import AMERICAN
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    NothingToBook,
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-    Parentage,
-)
+from stockmaniac.importing.rows import NothingToBook, Row, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Identity, Parentage
 from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of
 
 # An action is a sentence that goes on with the security's name, so only its start counts.

@@ -14,19 +14,8 @@ from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, table_format
-from stockmaniac.importing.rows import (
-    NothingToBook,
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-    PriceRows,
-    Statement,
-    cash_beside,
-)
+from stockmaniac.importing.rows import NothingToBook, Row, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Identity, PriceRows, Statement, cash_beside
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import POINT
 from stockmaniac.plugins.formats.json_tables import export_with, table_in

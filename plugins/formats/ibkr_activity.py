@@ -16,16 +16,8 @@ from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Reader
 from stockmaniac.importing.problems import UnreadableFileError
-from stockmaniac.importing.rows import (
-    NothingToBook,
-    Row,
-    Vocabulary,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-    Statement,
-)
+from stockmaniac.importing.rows import NothingToBook, Row, Vocabulary
+from stockmaniac.importing.statement import NO_SECURITY, Identity, Statement
 from stockmaniac.importing.tables import Table, read_sections
 from stockmaniac.notation.currencies import is_currency
 from stockmaniac.plugins.formats import ibkr_flex as flex

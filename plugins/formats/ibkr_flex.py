@@ -16,20 +16,8 @@ from stockmaniac.importing.events import BOND, OPTION, Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, Reader, table_format
 from stockmaniac.importing.markup import line_of, parse_xml, root_tag
-from stockmaniac.importing.rows import (
-    ISIN,
-    NothingToBook,
-    Row,
-    RowError,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-    Parentage,
-    Statement,
-)
+from stockmaniac.importing.rows import ISIN, NothingToBook, Row, RowError, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Identity, Parentage, Statement
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.currencies import is_currency
 from stockmaniac.notation.numbers import POINT

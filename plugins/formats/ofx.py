@@ -18,15 +18,9 @@ from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin
 from stockmaniac.importing.markup import Node, line_of
 from stockmaniac.importing.problems import UnreadableFileError
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-)
+from stockmaniac.importing.rows import Row, Vocabulary
 from stockmaniac.importing.sheets import SpreadsheetNumber
-from stockmaniac.importing.statement import (
-    Identity,
-    Statement,
-)
+from stockmaniac.importing.statement import Identity, Statement
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import POINT
 from stockmaniac.plugins.formats.american import multiplier_of

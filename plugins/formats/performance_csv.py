@@ -12,14 +12,8 @@ from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    Statement,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
+from stockmaniac.importing.statement import Statement
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import plain
 

@@ -11,9 +11,7 @@ from django.utils.translation import gettext as _
 from stockmaniac.importing.files import File
 from stockmaniac.importing.markup import line_of, parse_xml
 from stockmaniac.importing.problems import Source, UnreadableFileError
-from stockmaniac.importing.rows import (
-    RowError,
-)
+from stockmaniac.importing.rows import RowError
 from stockmaniac.notation.numbers import plain
 
 # Figures are whole numbers, scaled by a power of ten that grew with the file's version.

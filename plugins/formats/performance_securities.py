@@ -9,17 +9,8 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Journal
-from stockmaniac.importing.rows import (
-    ISIN,
-    NothingToBook,
-    RowError,
-)
-from stockmaniac.importing.statement import (
-    Identity,
-    PriceRows,
-    RateRows,
-    SecurityRow,
-)
+from stockmaniac.importing.rows import ISIN, NothingToBook, RowError
+from stockmaniac.importing.statement import Identity, PriceRows, RateRows, SecurityRow
 from stockmaniac.notation.numbers import POINT
 from stockmaniac.plugins.formats.performance_graph import Graph, day_of
 

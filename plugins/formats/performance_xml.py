@@ -18,14 +18,8 @@ from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin
 from stockmaniac.importing.markup import root_tag
 from stockmaniac.importing.problems import UnreadableFileError
-from stockmaniac.importing.rows import (
-    RowError,
-    unknown_type,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Statement,
-)
+from stockmaniac.importing.rows import RowError, unknown_type
+from stockmaniac.importing.statement import NO_SECURITY, Statement
 from stockmaniac.plugins.formats.performance_categories import read_taxonomies
 from stockmaniac.plugins.formats.performance_csv import Type, events_of
 from stockmaniac.plugins.formats.performance_graph import Graph, day_of, scaled

@@ -7,11 +7,7 @@ from stockmaniac.accounting.money import rounded
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
 from stockmaniac.notation.numbers import POINT
 
 _TYPES = Vocabulary(

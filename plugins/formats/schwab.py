@@ -8,15 +8,8 @@ from stockmaniac.importing.cells import AMERICAN, Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Statement,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Statement
 from stockmaniac.importing.tables import Table
 from stockmaniac.plugins.formats.american import CUSIP, multiplier_of
 from stockmaniac.plugins.formats.json_tables import export_with, table_in

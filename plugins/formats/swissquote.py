@@ -7,11 +7,7 @@ from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.cells import BRITISH
 from stockmaniac.importing.events import BOND, Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
 
 _TYPES = Vocabulary(
     {

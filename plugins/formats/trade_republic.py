@@ -6,15 +6,8 @@ from stockmaniac.accounting.money import ONE, ZERO
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import BOND, Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-    unknown_type,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having, unknown_type
+from stockmaniac.importing.statement import NO_SECURITY
 from stockmaniac.notation.numbers import POINT
 from stockmaniac.plugins.formats.performance_csv import TYPES, events_of
 

@@ -10,12 +10,7 @@ from stockmaniac.accounting.money import ONE, ZERO, major_unit, rounded
 from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
-from stockmaniac.importing.rows import (
-    Row,
-    RowError,
-    Vocabulary,
-    having,
-)
+from stockmaniac.importing.rows import Row, RowError, Vocabulary, having
 from stockmaniac.notation.currencies import is_currency
 from stockmaniac.notation.numbers import POINT
 

@@ -21,10 +21,7 @@ from stockmaniac.importing.rows import (
     having,
     unknown_type,
 )
-from stockmaniac.importing.statement import (
-    Identity,
-    Statement,
-)
+from stockmaniac.importing.statement import Identity, Statement
 from stockmaniac.importing.tables import read_sections
 
 _DETAILS = Vocabulary(

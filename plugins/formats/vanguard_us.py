@@ -10,16 +10,8 @@ from stockmaniac.importing.cells import AMERICAN, Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-    Statement,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Identity, Statement
 from stockmaniac.importing.tables import read_sections
 from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of
 

@@ -11,16 +11,8 @@ from stockmaniac.importing.events import OPTION, Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Origin, table_format
 from stockmaniac.importing.pairing import grouped
-from stockmaniac.importing.rows import (
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    NO_SECURITY,
-    Identity,
-    Statement,
-)
+from stockmaniac.importing.rows import Row, Vocabulary, having
+from stockmaniac.importing.statement import NO_SECURITY, Identity, Statement
 from stockmaniac.importing.tables import read_sections
 from stockmaniac.notation.numbers import POINT
 

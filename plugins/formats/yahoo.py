@@ -14,17 +14,8 @@ from stockmaniac.importing.cells import AMERICAN, Conventions
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.files import File
 from stockmaniac.importing.journal import Journal, Origin
-from stockmaniac.importing.rows import (
-    NothingToBook,
-    Row,
-    Vocabulary,
-    having,
-)
-from stockmaniac.importing.statement import (
-    PriceRows,
-    SecurityRow,
-    Statement,
-)
+from stockmaniac.importing.rows import NothingToBook, Row, Vocabulary, having
+from stockmaniac.importing.statement import PriceRows, SecurityRow, Statement
 from stockmaniac.importing.tables import read_sections
 from stockmaniac.notation.currencies import is_currency
 

@@ -17,7 +17,7 @@ from stockmaniac.importing.problems import Guard, Source
 from stockmaniac.importing.reconciling import Claim, differences
 from stockmaniac.importing.statement import Statement
 from stockmaniac.ledger.attention import short_key
-from stockmaniac.ledger.cache import replay_as_stored
+from stockmaniac.ledger.cache import replay_within_edit
 from stockmaniac.ledger.models import Dismissal, Portfolio, Security, Transaction
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.writing import Edit
@@ -119,4 +119,4 @@ class Balancing:
                 self._outcome.added += 1
 
     def _replay(self) -> Replay:
-        return replay_as_stored(self._placing.owner)
+        return replay_within_edit(self._placing.owner)

@@ -19,13 +19,7 @@ from stockmaniac.importing.balancing import Balancing
 from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.duplicates import hold_back_duplicates
 from stockmaniac.importing.files import File
-from stockmaniac.importing.outcome import (
-    Line,
-    Outcome,
-    Progress,
-    Status,
-    having_status,
-)
+from stockmaniac.importing.outcome import Line, Outcome, Progress, Status, having_status
 from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
 from stockmaniac.importing.recognising import placed_rows
@@ -41,7 +35,7 @@ from stockmaniac.importing.statement import (
 )
 from stockmaniac.importing.transfers import join_deliveries
 from stockmaniac.ledger.attention import concerns
-from stockmaniac.ledger.cache import replay_as_stored
+from stockmaniac.ledger.cache import replay_within_edit
 from stockmaniac.ledger.merging import prices_for_successor
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.proposals import replace_accepted
@@ -239,7 +233,7 @@ class _Booking:
         self.outcome.added += len(transactions)
 
     def _replay(self) -> Replay:
-        return replay_as_stored(self.edit.scope.owner)
+        return replay_within_edit(self.edit.scope.owner)
 
     @contextmanager
     def _row(self, source: Source) -> Iterator[None]:

@@ -186,9 +186,10 @@ class Cells:
         texts, usual = self._number_evidence(name).open, self._usual.numbers
         votes = _all_votes(map(self._number_evidence, self._number_columns))
         # With another separator than goes with its marks, a spreadsheet has saved it again.
-        if usual and (usual is COMMA) == (self.table.separator == ";"):
-            if votes[usual] or not any(f"{usual.decimal}000" in text for text in texts):
-                return usual
+        is_as_written = (usual is COMMA) == (self.table.separator == ";")
+        is_round = any(re.search("[.,]000", text) for text in texts)
+        if usual and is_as_written and (votes[usual] or usual is POINT or not is_round):
+            return usual
         # Commas between the cells, and none in them: the plain CSV that programs write.
         has_commas = votes[COMMA] or any("," in text for text in texts)
         if self.table.separator != "," or has_commas:

@@ -17,9 +17,7 @@ from stockmaniac.importing.native_records import (
 )
 from stockmaniac.importing.native_series import read_prices, read_rates
 from stockmaniac.importing.problems import UnreadableFileError
-from stockmaniac.importing.statement import (
-    Statement,
-)
+from stockmaniac.importing.statement import Statement
 from stockmaniac.importing.tables import Table, read_in_pieces
 
 NATIVE = "StockManiac"

@@ -138,8 +138,21 @@ def calculated(owner: User) -> Calculated:
 
 
 def replay_as_stored(owner: User) -> Replay:
-    """Past the cache, for use inside an edit, whose changes have no stamp yet."""
+    """Past the cache."""
     return _load_records(owner, owner.base_currency, loading.load_rates(owner.pk), None).replay
+
+
+def replay_within_edit(owner: User) -> Replay:
+    """With the changes that have no stamp yet, which must not be to rates. The rest is reused."""
+    with _lock:
+        old = _books.get(owner.pk)
+    now = _read_stamps(owner)
+    if not old or (old.stamps.own_rates, old.stamps.published_rates) != (
+        now.own_rates,
+        now.published_rates,
+    ):
+        return replay_as_stored(owner)
+    return _load_records(owner, owner.base_currency, old.rates, old.records).replay
 
 
 def _read_stamps(owner: User) -> Stamps:
