@@ -120,8 +120,8 @@ def _merger(
     arrival.kind, arrival.security_id, arrival.quantity = Kind.DELIVER_IN, new.pk, change.received
     arrival.fingerprint, arrival.fee, arrival.tax = derived(delivery.fingerprint), None, None
     remark = _(
-        "%(old)s became %(new)s on %(day)s, but the book's holding was not the %(given)s that "
-        "went. Both sides are booked as deliveries, and the cost of the new shares is unknown."
+        "%(old)s became %(new)s on %(day)s, but the book did not hold the quantity that went "
+        "(%(given)s). Both sides are booked as deliveries, and the new shares' cost is unknown."
     )
     names = {"old": old.symbol, "new": new.symbol, "day": display.day(delivery.day)}
     return Settled([delivery, arrival], remark % (names | {"given": display.quantity(given)}))
@@ -155,8 +155,8 @@ def _what_the_split_shows(lacking: Decimal) -> str:
 
 def _why_delivered(before: Decimal, extra: Decimal, delivery: Transaction) -> str:
     remark = _(
-        "%(name)s: the change of %(extra)s on %(day)s is booked as a delivery without cost, "
-        "since the file does not prove a split's ratio."
+        "%(name)s: the shares that came or went on %(day)s (%(extra)s) are booked as a delivery "
+        "without cost, since the file does not prove a split's ratio."
     )
     if before > 0 and before + extra > 0:
         split = Split(delivery.day, simplest_ratio(Fraction(before + extra) / Fraction(before)))
