@@ -17,7 +17,7 @@ from stockmaniac.pages.unread import HEADLINES
 from stockmaniac.plugins.news import fetching, upkeep
 from stockmaniac.plugins.news.alerting import NewsArrived, latest_headlines
 from stockmaniac.plugins.news.demo import fill_news
-from stockmaniac.plugins.news.exporting import FEEDS, KEYWORDS
+from stockmaniac.plugins.news.exporting import FEEDS, KEYWORDS, STORIES
 from stockmaniac.plugins.news.mentions import merge_interests
 from stockmaniac.plugins.news.models import FETCHING, Feed, Interest, Mention, Reason, Subscription
 from stockmaniac.plugins.news.opml import opml_format
@@ -75,5 +75,6 @@ for kind in (
 
 EXPORT_PARTS.add(FEEDS, plugin="news")
 EXPORT_PARTS.add(KEYWORDS, plugin="news")
+EXPORT_PARTS.add(STORIES, plugin="news")
 INCIDENTAL.add(Incidental(Interest, Q(keywords=[], headlines=True)), plugin="news")
 INCIDENTAL.add(Incidental(Mention, ~Q(reason=Reason.ASSIGNED)), plugin="news")
