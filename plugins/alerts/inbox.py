@@ -6,6 +6,7 @@ from django.utils.translation import ngettext
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.accounts.models import User
 from stockmaniac.analysis.paging import page_of
+from stockmaniac.pages.parameters import number_in
 from stockmaniac.pages.unread import Unread
 from stockmaniac.plugins.alerts.models import Alert, Delivery, Message
 
@@ -25,8 +26,10 @@ def show_inbox(request: Request) -> HttpResponse:
         if "clear" in request.POST:
             inbox.filter(unread=False).delete()
         # Only through the latest on the screen: one that came since has not been seen.
-        inbox.filter(pk__lte=_number(request, "read_through"), unread=True).update(unread=False)
-        inbox.filter(pk=_number(request, "read")).update(unread=False)
+        inbox.filter(pk__lte=number_in(request.POST, "read_through") or 0, unread=True).update(
+            unread=False
+        )
+        inbox.filter(pk=number_in(request.POST, "read") or 0).update(unread=False)
         return redirect(request.get_full_path())
     ids = page_of(request, list(inbox.order_by("-pk").values_list("pk", flat=True)))
     stuck = Delivery.objects.filter(channel__owner=request.user, state=Delivery.State.WAITING)
@@ -38,8 +41,3 @@ def show_inbox(request: Request) -> HttpResponse:
         "alerts_any": Alert.objects.filter(owner=request.user).exists,
     }
     return render(request, "alerts/index.html", context)
-
-
-def _number(request: Request, name: str) -> int:
-    text = request.POST.get(name, "")
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else 0

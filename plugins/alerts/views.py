@@ -15,6 +15,7 @@ from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.paging import page_of
 from stockmaniac.expressions.alert_kinds import About, AlertKind, Rule
 from stockmaniac.expressions.watching import Watch
+from stockmaniac.pages.parameters import search_text
 from stockmaniac.plugins.alerts.checking import kinds_for
 from stockmaniac.plugins.alerts.forms import AlertForm
 from stockmaniac.plugins.alerts.keeping import save_alert
@@ -48,7 +49,7 @@ class Standing(NamedTuple):
 
 def list_alerts(request: Request) -> HttpResponse:
     alerts = Alert.objects.filter(owner=request.user).order_by("-pk")
-    if text := request.GET.get("q", "").replace("\0", "").strip()[:200]:
+    if text := search_text(request):
         named = Q(security__name__icontains=text) | Q(security__symbol__icontains=text)
         alerts = alerts.filter(named | Q(note__icontains=text))
     page: Page[Alert] = page_of(request, alerts)  # type: ignore[arg-type]

@@ -28,16 +28,18 @@ def note_quotes(listings: Sequence[Listing]) -> None:
         schedule(FOR_QUOTES, keys)
 
 
-def _owners() -> QuerySet[Alert]:
+def _active_alerts() -> QuerySet[Alert]:
     return Alert.objects.filter(paused=False, owner__is_active=True)
 
 
 def _books() -> QuerySet[Book]:
-    return Book.objects.filter(owner__in=_owners().values("owner"))
+    return Book.objects.filter(owner__in=_active_alerts().values("owner"))
 
 
 def _securities() -> QuerySet[Security]:
-    return Security.objects.filter(owner__in=_owners().values("owner"), listing__isnull=False)
+    return Security.objects.filter(
+        owner__in=_active_alerts().values("owner"), listing__isnull=False
+    )
 
 
 def _user_keys(books: QuerySet[Book]) -> set[str]:

@@ -26,7 +26,7 @@ REQUESTS_A_MINUTE = Count(
 )
 _MINUTE = timedelta(minutes=1)
 _SHARES = 20
-_left = TTLCache[tuple[int, datetime | None], int](100_000, _MINUTE.total_seconds())
+_left: TTLCache[tuple[int, datetime | None], int] = TTLCache(100_000, _MINUTE.total_seconds())
 """By grant, and the start of its minute."""
 _counting = threading.Lock()
 

@@ -1,7 +1,6 @@
 """XML-RPC for the updater. The docstrings are what `system.methodHelp` answers."""
 
 import logging
-from datetime import date, timedelta
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -20,12 +19,10 @@ from stockmaniac.api import updates
 from stockmaniac.api.callers import ApiRequest, Permission
 from stockmaniac.api.errors import REFUSALS, ApiError, explained
 from stockmaniac.market.forms import SymbolForm
-from stockmaniac.market.sources import source_named
+from stockmaniac.market.looking_up import recent_history
 from stockmaniac.notation.numbers import plain
 from stockmaniac.safekeeping.failures import cause_of
-from stockmaniac.updater.status import count_wish
 
-_LOOKED_BACK = timedelta(days=30)
 _TYPES = {"dict": "struct", "list": "array", "str": "string"}
 
 logger = logging.getLogger(__name__)
@@ -102,18 +99,15 @@ def update_now(names: list[str], context: RpcRequestContext) -> dict[str, int]:
 
 def look_up(source: str, symbol: str, context: RpcRequestContext) -> dict[str, Any]:
     """Ask a source such as yahoo for a symbol's quote and recent closes. Nothing is stored."""
-    user = _user(context)
     form = SymbolForm(dict(zip(("source", "symbol"), _strings([source, symbol]), strict=True)))
     if not form.is_valid():
         raise ValidationError(form.errors.as_data())
-    count_wish(user)
-    history = source_named(source).history(form.cleaned_data["symbol"], user.today - _LOOKED_BACK)
-    closes = zip(history.closes.days.tolist(), history.closes.values.tolist(), strict=True)
+    history = recent_history(_user(context), **form.cleaned_data)
     found = {
         "name": history.name,
         "exchange": history.exchange,
         "currency": history.currency,
-        "closes": {str(date.fromordinal(day)): plain(exact(close)) for day, close in closes},
+        "closes": {str(day): plain(exact(x)) for day, x in history.closes.by_date().items()},
     }
     latest = history.latest
     return _without_nil(

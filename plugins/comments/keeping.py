@@ -31,7 +31,7 @@ def add(scope: Scope, target: Target, day: date, text: str) -> None:
 
 def change(scope: Scope, comment: Comment, day: date, text: str) -> None:
     """Raises StaleError if its `version` is not the stored one."""
-    demand_right_to_change(scope, comment)
+    _demand_right_to_change(scope, comment)
     same = Comment.objects.filter(pk=comment.pk)
     is_changed = same.filter(version=comment.version).update(
         day=day, text=text, version=comment.version + 1
@@ -49,7 +49,7 @@ def may_delete(scope: Scope, comment: Comment) -> bool:
     return may_change(scope, comment) or not scope.is_guest
 
 
-def demand_right_to_change(scope: Scope, comment: Comment) -> None:
+def _demand_right_to_change(scope: Scope, comment: Comment) -> None:
     scope.demand_writing()
     if not may_change(scope, comment):
         raise PermissionDenied(_("Only its author may change a comment."))
@@ -57,5 +57,5 @@ def demand_right_to_change(scope: Scope, comment: Comment) -> None:
 
 def delete(scope: Scope, comment: Comment) -> None:
     if not may_delete(scope, comment):
-        demand_right_to_change(scope, comment)
+        _demand_right_to_change(scope, comment)
     comment.delete()

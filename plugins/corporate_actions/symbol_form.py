@@ -9,6 +9,7 @@ from stockmaniac.ledger.models import FormerSecurity, Security
 from stockmaniac.ledger.relisting import keep_from_listing
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
+from stockmaniac.market.forms import SymbolField
 from stockmaniac.market.models import Listing
 from stockmaniac.pages.forms import BookForm
 
@@ -19,11 +20,8 @@ class SymbolForm(BookForm):
     symbol = forms.CharField(label=_("New symbol"), max_length=40)
     isin = forms.CharField(label=_("New ISIN"), max_length=12, required=False)
     name = forms.CharField(label=_("New name"), max_length=200)
-    quoted_as = forms.RegexField(
-        r"^[A-Za-z0-9^][A-Za-z0-9.=&_-]*$",
+    quoted_as = SymbolField(
         label=_("Symbol at the quote source"),
-        max_length=40,
-        strip=True,
         help_text=_("The prices and splits so far are kept."),
     )
 
@@ -42,7 +40,7 @@ class SymbolForm(BookForm):
     def book(self, edit: Edit) -> None:
         old, new = self.security, self.filled(copy(self.security), "symbol", "isin", "name")
         if self.listing and "quoted_as" in self.changed_data:
-            symbol = self.cleaned_data["quoted_as"].upper()
+            symbol = self.cleaned_data["quoted_as"]
             listing = Listing.objects.get_or_create(source=self.listing.source, symbol=symbol)[0]
             keep_from_listing(edit, copy(old), listing)
             new.listing = listing

@@ -17,6 +17,7 @@ from stockmaniac.documents.storage_settings import LARGEST_REQUEST
 from stockmaniac.documents.storing import store
 from stockmaniac.documents.targets import Target
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.pages.attaching import AttachingForm
 
 FIELD = "documents"
 
@@ -54,25 +55,18 @@ class FilesField(forms.Field):
         super().validate(value)
 
 
-class UploadForm(forms.Form):
+class UploadForm(AttachingForm):
     def __init__(self, request: Request, scope: Scope, target: forms.Field | None = None) -> None:
-        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-        super().__init__(data, files, label_suffix="")
-        self._request, self._scope = request, scope
+        super().__init__(request, scope)
+        self._request = request
         if target:
             self.fields["target"] = target
         self.fields[FIELD] = FilesField(request)
         self.fields[FIELD].widget.attrs["data-send-at-once"] = True
 
-    def submit(self) -> bool:
-        if not self.is_bound:
-            return False
-        self._scope.demand_writing()
-        if not self.is_valid():
-            return False
+    def store(self) -> None:
         target = self.cleaned_data.get("target")
-        store_sent(self._request, self._scope, [target] if target else [])
-        return True
+        store_sent(self._request, self.scope, [target] if target else [])
 
 
 def store_sent(request: Request, scope: Scope, targets: Collection[Target]) -> None:

@@ -15,6 +15,7 @@ from stockmaniac.expressions.alert_kinds import AlertKind, Finding, Notice, Rule
 from stockmaniac.expressions.replaying import Firing
 from stockmaniac.ledger.models import Security
 from stockmaniac.pages.unread import Headline
+from stockmaniac.plugins.news.mentions import shown_mentions
 from stockmaniac.plugins.news.models import Mention, Reason, Story
 
 # A feed that is added brings its old items, and those are no news.
@@ -52,7 +53,7 @@ class NewsArrived(AlertKind):
 
 
 def latest_headlines(user: User, securities: Collection[int]) -> dict[int, Headline]:
-    shown = Mention.objects.filter(security__in=securities).exclude(reason=Reason.REMOVED)
+    shown = shown_mentions().filter(security__in=securities)
     rows = shown.values_list("security").annotate(
         latest=Max("story"), new=Count("pk", filter=Q(unread=True))
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -20,8 +19,7 @@ from stockmaniac.plugins.news.options import FETCH_MINUTES
 from stockmaniac.plugins.news.parsing import Channel, decoded, parse_feed
 from stockmaniac.plugins.news.storing import deliver, store_channel
 from stockmaniac.registry.preferences import Preferences
-from stockmaniac.updater.budgets import RefusedError
-from stockmaniac.updater.http import Reply, StatusError, fetch
+from stockmaniac.updater.http import Reply, fetch
 from stockmaniac.updater.work import FetchError, Outcome, Subject
 
 LARGEST_FEED = 10_000_000
@@ -99,13 +97,8 @@ def _refresh(feed: Feed) -> Outcome:
 
 
 def _download_headlines(feed: Feed) -> Reply:
-    with BUDGET.request():
-        try:
-            return download(headline_url(feed), feed)
-        except StatusError as error:
-            if error.status == HTTPStatus.TOO_MANY_REQUESTS:
-                raise RefusedError(str(error), retry_at=error.retry_at) from None
-            raise
+    with BUDGET.http_request():
+        return download(headline_url(feed), feed)
 
 
 def _validator(reply: Reply, name: str) -> str:

@@ -1,11 +1,10 @@
 """What the news page and a position's pane share: their lists, stories and buttons."""
 
-import re
 from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -13,6 +12,7 @@ from django.utils.translation import ngettext
 from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.pages.parameters import number_in, search_text
 from stockmaniac.plugins.news.forms import AssignForm
 from stockmaniac.plugins.news.mentions import decide
 from stockmaniac.plugins.news.models import Reason, Story
@@ -21,17 +21,9 @@ from stockmaniac.plugins.news.stories import found_by, lines_of, mark, stories_o
 VIEWS = {"all": _("All"), "unread": _("Unread"), "starred": _("Starred")}
 
 
-def number_in(data: QueryDict, name: str) -> int | None:
-    if not data.get(name):
-        return None
-    if not re.fullmatch("[0-9]{1,15}", str(data[name])):
-        raise Http404
-    return int(str(data[name]))
-
-
 def selected(request: Request, stories: QuerySet[Story]) -> QuerySet[Story]:
     """Those that the search and the view in the URL leave."""
-    if text := request.GET.get("q", "").strip():
+    if text := search_text(request):
         stories = found_by(stories, text)
     view = request.GET.get("show")
     return stories.filter(**{view: True}) if view in {"unread", "starred"} else stories
@@ -44,7 +36,7 @@ def list_context(request: Request, stories: QuerySet[Story]) -> dict[str, Any]:
         "news_page": story_page(request.user, stories, number, size),
         "news_views": VIEWS,
         "news_view": view if view in VIEWS else "all",
-        "news_search": request.GET.get("q", "").strip(),
+        "news_search": search_text(request),
     }
 
 

@@ -13,6 +13,7 @@ from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.problems import listed
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.pages.parameters import number_in
 from stockmaniac.plugins.news import reading
 from stockmaniac.plugins.news.forms import AddFeedForm, NameForm, OpmlForm
 from stockmaniac.plugins.news.models import FETCHING, Subscription
@@ -25,10 +26,10 @@ from stockmaniac.updater.models import WorkItem
 def list_stories(request: Request) -> HttpResponse:
     stories = stories_of(request.user)
     subject: object = None
-    if (pk := reading.number_in(request.GET, "feed")) is not None:
+    if (pk := number_in(request.GET, "feed")) is not None:
         subject = subscription = _subscription(request, pk)
         stories = stories.filter(feed=subscription.feed)
-    if (pk := reading.number_in(request.GET, "security")) is not None:
+    if (pk := number_in(request.GET, "security")) is not None:
         subject = security = get_object_or_404(Scope.of(request.user).securities(), pk=pk)
         stories = about(stories, security)
     stories = reading.selected(request, stories)

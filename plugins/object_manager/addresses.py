@@ -1,6 +1,7 @@
 """Prices from a user's own address. They become that user's own prices, and reach no listing."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -16,20 +17,20 @@ from stockmaniac.ledger.listings import own_work_key, own_work_security
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit, editing
 from stockmaniac.market import screening
-from stockmaniac.market.stored import last_day
+from stockmaniac.market.polling import QUOTES
 from stockmaniac.plugins.object_manager.models import PriceAddress
 from stockmaniac.plugins.object_manager.price_tables import read_prices
 from stockmaniac.plugins.object_manager.subjects import subject
 from stockmaniac.updater.budgets import Budget
 from stockmaniac.updater.http import fetch
-from stockmaniac.updater.work import FetchError, Outcome, Subject
+from stockmaniac.updater.work import FetchError, Outcome, Subject, WorkKind
 
 ADDRESSES = "addresses"
 LARGEST_REPLY = 5_000_000
 BUDGET = Budget(ADDRESSES, gettext_lazy("Own addresses"), per_minute=60, per_day=2000)
 
 
-def wanted_addresses() -> set[str]:
+def _wanted() -> set[str]:
     active = PriceAddress.objects.filter(security__owner__is_active=True)
     owners = User.objects.filter(pk__in=active.values("security__owner"))
     allowed = [owner for owner in owners if "object_manager" in owner.permitted]
@@ -37,13 +38,13 @@ def wanted_addresses() -> set[str]:
     return set(map(own_work_key, wanted))
 
 
-def address_subjects(user: User) -> Iterator[Subject]:
+def _subjects(user: User) -> Iterator[Subject]:
     addresses = PriceAddress.objects.filter(security__owner=user).order_by("security__name")
     for pk, name, url in addresses.values_list("pk", "security__name", "url"):
         yield subject(pk, name, urlsplit(url).hostname or "")
 
 
-def fetch_addresses(keys: Sequence[str]) -> dict[str, Outcome]:
+def _fetch_all(keys: Sequence[str]) -> dict[str, Outcome]:
     addresses = PriceAddress.objects.filter(pk__in=map(own_work_security, keys))
     return {own_work_key(address.pk): _fetch(address) for address in addresses}
 
@@ -79,7 +80,7 @@ def _fetch(address: PriceAddress) -> Outcome:
         "%d prices are held back: they are missing, zero or a hundred times off.",
         held,
     )
-    return Outcome(note=note % held if held else "", newest=last_day(prices))
+    return Outcome(note=note % held if held else "", newest=prices.last_day)
 
 
 def _store(edit: Edit, address: PriceAddress, prices: Series) -> None:
@@ -94,3 +95,14 @@ def _store(edit: Edit, address: PriceAddress, prices: Series) -> None:
     unchanged = PriceAddress.objects.filter(**terms)
     if len(news) and unchanged.update(packed=news.over(address.series).pack()):
         edit.set_prices(address.security, news[~typed.has(news.days)])
+
+
+WORK = WorkKind(
+    ADDRESSES,
+    BUDGET.title,
+    wanted=_wanted,
+    run=_fetch_all,
+    every=timedelta(hours=4),
+    subjects=_subjects,
+    part_of=QUOTES,
+)

@@ -1,4 +1,3 @@
-from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.urls import reverse
@@ -7,13 +6,12 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.attention import Concern, Topic
 from stockmaniac.ledger.uses import INCIDENTAL, Incidental
-from stockmaniac.market.polling import QUOTES
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.remedies import REMEDIES, Remedy
 from stockmaniac.plugins.object_manager import addresses, matching
 from stockmaniac.plugins.object_manager.exporting import SOURCES
 from stockmaniac.plugins.object_manager.models import Match, PriceAddress
-from stockmaniac.updater.work import UPDATER_TABLES, WORK_KINDS, TableUse, WorkKind
+from stockmaniac.updater.work import UPDATER_TABLES, WORK_KINDS, TableUse
 
 
 def _back(place: Place) -> str:
@@ -52,28 +50,8 @@ for remedy in (
 ):
     REMEDIES.add(remedy, plugin="object_manager")
 
-for kind in (
-    WorkKind(
-        matching.MATCHING,
-        _("Finding listings"),
-        wanted=matching.wanted_matches,
-        run=matching.match_securities,
-        every=timedelta(days=30),
-        subjects=matching.match_subjects,
-        part_of=QUOTES,
-    ),
-    WorkKind(
-        addresses.ADDRESSES,
-        _("Own addresses"),
-        wanted=addresses.wanted_addresses,
-        run=addresses.fetch_addresses,
-        every=timedelta(hours=4),
-        subjects=addresses.address_subjects,
-        part_of=QUOTES,
-    ),
-):
-    WORK_KINDS.add(kind, plugin="object_manager")
-
+WORK_KINDS.add(matching.WORK, plugin="object_manager")
+WORK_KINDS.add(addresses.WORK, plugin="object_manager")
 EXPORT_PARTS.add(SOURCES, plugin="object_manager")
 for use in (
     TableUse(Match, "SELECT, INSERT, UPDATE"),

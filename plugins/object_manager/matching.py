@@ -13,6 +13,7 @@ import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from stockmaniac.accounting.entries import TRADES
 from stockmaniac.accounting.money import major_unit
@@ -27,11 +28,12 @@ from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import editing
 from stockmaniac.market import screening
 from stockmaniac.market.models import Listing
+from stockmaniac.market.polling import QUOTES
 from stockmaniac.market.sources import Hit, UnknownSymbolError, search, source_named
 from stockmaniac.plugins.object_manager.linking import link
 from stockmaniac.plugins.object_manager.models import Match
 from stockmaniac.plugins.object_manager.subjects import subject
-from stockmaniac.updater.work import Outcome, Subject
+from stockmaniac.updater.work import Outcome, Subject, WorkKind
 
 MATCHING = "matching"
 MOST_CANDIDATES = 5
@@ -63,11 +65,11 @@ def unmatched() -> QuerySet[Security]:
     )
 
 
-def wanted_matches() -> set[str]:
+def _wanted() -> set[str]:
     return set(map(own_work_key, unmatched().values_list("pk", flat=True)))
 
 
-def match_subjects(user: User) -> Iterator[Subject]:
+def _subjects(user: User) -> Iterator[Subject]:
     for row in unmatched().filter(owner=user).values_list("pk", "name", "symbol"):
         yield subject(*row)
 
@@ -78,7 +80,7 @@ def candidates_of(security: Security) -> list[Candidate]:
     return [Candidate(Hit(*hit), off) for hit, off in match.candidates] if match else []
 
 
-def match_securities(keys: Sequence[str]) -> dict[str, Outcome]:
+def _match_all(keys: Sequence[str]) -> dict[str, Outcome]:
     securities = unmatched().filter(pk__in=map(own_work_security, keys))
     return {own_work_key(security.pk): _match(security) for security in securities}
 
@@ -179,3 +181,14 @@ def _is_certain(
 def _is_named_alike(first: str, second: str) -> bool:
     words = [set(re.findall(r"\w{3,}", name.casefold())) - _FILLER for name in (first, second)]
     return first == second or bool(words[0] & words[1])
+
+
+WORK = WorkKind(
+    MATCHING,
+    gettext_lazy("Finding listings"),
+    wanted=_wanted,
+    run=_match_all,
+    every=timedelta(days=30),
+    subjects=_subjects,
+    part_of=QUOTES,
+)

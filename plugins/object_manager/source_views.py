@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.ledger.listings import own_work_key
 from stockmaniac.market.sources import Hit, search
+from stockmaniac.pages.parameters import search_text
 from stockmaniac.plugins.object_manager.addresses import ADDRESSES
 from stockmaniac.plugins.object_manager.matching import MATCHING, candidates_of
 from stockmaniac.plugins.object_manager.source_forms import AddressForm, ByHandForm, ListingForm
-from stockmaniac.plugins.object_manager.views import own_security, typed
+from stockmaniac.plugins.object_manager.views import own_security
 from stockmaniac.updater.models import WorkItem
 from stockmaniac.updater.status import count_wish
 from stockmaniac.updater.work import FetchError
@@ -27,7 +28,7 @@ def choose_source(request: Request, pk: int) -> HttpResponse:
         WorkItem.objects.filter(kind=MATCHING, key=own_work_key(pk)).delete()
         messages.success(request, _("Saved."))
         return redirect(request.path)
-    text, failure = typed(request), ""
+    text, failure = search_text(request), ""
     hits: list[tuple[Hit, str]] = []
     if text:
         try:

@@ -15,6 +15,7 @@ from stockmaniac.ledger.restating import is_restated, take_as_traded
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.pages.forms import BookForm, ButtonForm
+from stockmaniac.pages.parameters import search_text
 from stockmaniac.plugins.object_manager.forms import (
     AddForm,
     MergeForm,
@@ -27,7 +28,7 @@ from stockmaniac.plugins.object_manager.points import paged_points
 
 
 def securities(request: Request) -> HttpResponse:
-    ledger, text = Ledger(Scope.of(request.user)), typed(request)
+    ledger, text = Ledger(Scope.of(request.user)), search_text(request)
     matches = Q(name__icontains=text) | Q(symbol__icontains=text) | Q(isin__iexact=text)
     found = ledger.scope.securities().filter(matches).select_related("listing", "price_address")
     found = found.defer("price_address__packed")
@@ -41,7 +42,7 @@ def securities(request: Request) -> HttpResponse:
 
 
 def add_security(request: Request) -> HttpResponse:
-    form = AddForm(request, typed(request))
+    form = AddForm(request, search_text(request))
     if not form.submit():
         return render(request, "object_manager/add.html", {"form": form})
     messages.success(request, _("Saved."))
@@ -95,11 +96,6 @@ def settle_restating(request: Request, pk: int) -> HttpResponse:
 
 def own_security(request: Request, pk: int) -> Security:
     return get_object_or_404(Scope.of(request.user).securities(), pk=pk)
-
-
-def typed(request: Request) -> str:
-    """What is in the search field."""
-    return request.GET.get("q", "").replace("\0", "").strip()[:200]
 
 
 def _form_page(form: BookForm, view: str, **context: object) -> HttpResponse:

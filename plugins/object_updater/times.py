@@ -18,8 +18,8 @@ class Moment(NamedTuple):
 def moment(time: datetime | None) -> Moment | None:
     if time is None:
         return None
-    local, distance = timezone.localtime(time), time - timezone.now()
+    distance = time - timezone.now()
     locale = translation.to_locale(translation.get_language() or "en")
     words = format_timedelta(distance, add_direction=True, threshold=1.5, locale=locale)
     relative = _("now") if abs(distance.total_seconds()) < 5 else words
-    return Moment(relative, f"{display.day(local.date())}, {local:%H:%M}")
+    return Moment(relative, display.moment(time))

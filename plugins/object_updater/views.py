@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,11 +16,11 @@ from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.market.forms import SymbolForm
+from stockmaniac.market.looking_up import recent_history
 from stockmaniac.market.polling import QUOTES, listing_id
-from stockmaniac.market.sources import source_named
 from stockmaniac.plugins.object_updater.day_chart import day_chart
 from stockmaniac.plugins.object_updater.times import Moment, moment
-from stockmaniac.updater.status import Status, count_wish, statuses, update_now
+from stockmaniac.updater.status import Status, statuses, update_now
 from stockmaniac.updater.work import FetchError
 
 _RECENTLY = timedelta(days=30)
@@ -103,19 +103,16 @@ def look_up(request: Request) -> HttpResponse:
     context: dict[str, object] = {"form": form}
     if form.is_valid():
         try:
-            count_wish(request.user)
-            source = source_named(form.cleaned_data["source"])
-            history = source.history(form.cleaned_data["symbol"], request.user.today - _RECENTLY)
+            history = recent_history(request.user, **form.cleaned_data)
         except FetchError as error:
             form.add_error(None, str(error))
         else:
-            last, latest = history.closes[-_MOST_SHOWN:], history.latest
-            days = map(date.fromordinal, last.days.tolist())
+            closes, latest = history.closes[-_MOST_SHOWN:].by_date(), history.latest
             context |= {
                 "history": history,
                 "price": latest and exact(latest.price),
                 "price_time": latest and moment(latest.time),
-                "closes": list(zip(days, map(exact, last.values.tolist()), strict=True))[::-1],
+                "closes": [(day, exact(closes[day])) for day in reversed(closes)],
             }
     return render(request, "object_updater/lookup.html", context)
 

@@ -48,6 +48,16 @@ class Series:
     def __getitem__(self, which: Flags | slice) -> "Series":
         return Series(self.days[which], self.values[which])
 
+    @property
+    def last_day(self) -> date | None:
+        """That of the newest point."""
+        return date.fromordinal(self.days[-1]) if len(self) else None
+
+    def by_date(self) -> dict[date, float]:
+        """What `from_dates` takes."""
+        days = map(date.fromordinal, self.days.tolist())
+        return dict(zip(days, self.values.tolist(), strict=True))
+
     def last_index(self, day: int) -> int:
         """The place of the last point on or before the day, or -1."""
         # A plain int would make numpy widen the whole array first.

@@ -5,6 +5,7 @@ short database transaction then writes everything and reads it back, so a crash 
 """
 
 import logging
+import os
 import tempfile
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -73,7 +74,7 @@ def store(
         name=clean_name(name),
         description=description,
         day=day or _booked_on(targets) or scope.viewer.today,
-        size=file.seek(0, 2),
+        size=file.seek(0, os.SEEK_END),
     )
     check_size(document.name, document.size)
     document.checksum = _checksum(file)

@@ -5,7 +5,6 @@ import io
 import zipfile
 from datetime import date
 from functools import cache
-from http import HTTPStatus
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -13,8 +12,8 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
-from stockmaniac.updater.budgets import Budget, RefusedError
-from stockmaniac.updater.http import StatusError, fetch
+from stockmaniac.updater.budgets import Budget
+from stockmaniac.updater.http import fetch
 from stockmaniac.updater.work import FetchError
 
 HISTORY_FILE = "eurofxref-hist.zip"
@@ -35,13 +34,8 @@ def current_currencies() -> frozenset[str]:
 
 def fetch_rates() -> dict[str, Series]:
     """Everything since 1999. At 650 KB, one file is simpler than choosing among three."""
-    with BUDGET.request():
-        try:
-            reply = fetch(settings.ECB_URL + HISTORY_FILE)
-        except StatusError as error:
-            if error.status == HTTPStatus.TOO_MANY_REQUESTS:
-                raise RefusedError(str(error), retry_at=error.retry_at) from None
-            raise
+    with BUDGET.http_request():
+        reply = fetch(settings.ECB_URL + HISTORY_FILE)
     try:
         return read_history(reply.body)
     except (zipfile.BadZipFile, ValueError, LookupError, csv.Error):

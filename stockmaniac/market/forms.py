@@ -1,9 +1,21 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.market.sources import QUOTE_SOURCES
 
-_SYMBOL = r"^[A-Za-z0-9^][A-Za-z0-9.=&_-]*\Z"
+
+class SymbolField(forms.RegexField):
+    """A symbol at a quote source, in capitals."""
+
+    default_error_messages = {"invalid": _("A symbol looks like AAPL, BMW.DE or BTC-USD.")}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[A-Z0-9^][A-Z0-9.=&_-]*\Z", max_length=40, strip=True, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").upper()
 
 
 class SymbolForm(forms.Form):
@@ -12,13 +24,4 @@ class SymbolForm(forms.Form):
     source = forms.ChoiceField(
         label=_("Source"), choices=lambda: [(each.name, each.title) for each in QUOTE_SOURCES]
     )
-    symbol = forms.RegexField(
-        _SYMBOL,
-        label=_("Symbol"),
-        max_length=40,
-        strip=True,
-        error_messages={"invalid": _("A symbol looks like AAPL, BMW.DE or BTC-USD.")},
-    )
-
-    def clean_symbol(self) -> str:
-        return str(self.cleaned_data["symbol"]).upper()
+    symbol = SymbolField(label=_("Symbol"))

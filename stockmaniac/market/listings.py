@@ -21,7 +21,7 @@ from stockmaniac.market.models import (
     ListingSplit,
 )
 from stockmaniac.market.sources import Dividend, History, Quote, source_named
-from stockmaniac.market.stored import last_day, new_stamp
+from stockmaniac.market.stored import new_stamp
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.updater.work import FetchError
 
@@ -55,7 +55,7 @@ def fetched_listing(source: str, symbol: str) -> Listing:
 def refresh_history(listing: Listing) -> None:
     """Fetch the closes and events that are missing."""
     since = None
-    if last := last_day(stored_closes(listing)):
+    if last := stored_closes(listing).last_day:
         doubted = listing.held_prices.filter(reason=Reason.REWRITTEN).values_list("day", flat=True)
         since = min(min(last, listing.splits_known or last) - OVERLAP, *doubted, last)
     store_history(listing, source_named(listing.source).history(listing.symbol, since))
@@ -197,12 +197,12 @@ def _hold(listing: Listing, prices: Series, currency: str, reason: str) -> None:
         [
             HeldPrice(
                 listing=listing,
-                day=date.fromordinal(day),
+                day=day,
                 price=price if isfinite(price) else None,
                 currency=currency[:3],
                 reason=reason,
             )
-            for day, price in zip(prices.days.tolist(), prices.values.tolist(), strict=True)
+            for day, price in prices.by_date().items()
         ],
         update_conflicts=True,
         unique_fields=["listing", "day"],
@@ -251,5 +251,5 @@ def _describe(listing: Listing, history: History, closes: Series) -> None:
         if hours != ALWAYS:
             listing.weekdays = "".join(sorted({*hours.weekdays, *trading_weekdays(closes.days)}))
     listing.history_time = timezone.now()
-    reported_through = history.latest.day if history.latest else last_day(history.closes)
+    reported_through = history.latest.day if history.latest else history.closes.last_day
     listing.splits_known = reported_through or listing.splits_known

@@ -13,7 +13,7 @@ from stockmaniac.market.hours import TradingHours
 from stockmaniac.market.listings import OVERLAP
 from stockmaniac.market.models import PublishedRates
 from stockmaniac.market.sources import source_named
-from stockmaniac.market.stored import last_day, new_stamp
+from stockmaniac.market.stored import new_stamp
 from stockmaniac.registry.hooks import Hook
 from stockmaniac.updater.work import Outcome
 
@@ -72,17 +72,16 @@ def next_publication(now: datetime, newest: date) -> datetime:
 def _from_ecb() -> Outcome:
     table = ecb.fetch_rates()
     store_rates(table)
-    newest = max(filter(None, map(last_day, table.values())), default=date.min)
+    newest = max(filter(None, (series.last_day for series in table.values())), default=date.min)
     return Outcome(due=next_publication(timezone.now(), newest), newest=newest)
 
 
 def _from_source(source: str, currency: str) -> Outcome:
     row = PublishedRates.objects.filter(currency=currency).first()
     stored = row.series if row else NO_POINTS
-    last = last_day(stored)
-    since = last - OVERLAP if last else None
+    since = stored.last_day - OVERLAP if stored.last_day else None
     rates = source_named(source).history(f"EUR{currency}=X", since).closes
     rates = rates[screening.is_price(rates.values)]
     rates = rates[~screening.lone_jumps(rates, (), stored)]
     store_rates({currency: rates})
-    return Outcome(newest=last_day(rates) or last)
+    return Outcome(newest=rates.last_day or stored.last_day)

@@ -1,7 +1,6 @@
 """Columns that the market and the ledger share: exact numbers, packed series and stamps."""
 
 import secrets
-from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, ClassVar, TypeVar
@@ -20,10 +19,6 @@ def new_stamp() -> int:
     It is small enough that a database can sum a million of them.
     """
     return secrets.randbits(42)
-
-
-def last_day(series: Series) -> date | None:
-    return date.fromordinal(series.days[-1]) if len(series) else None
 
 
 class _NumberAsText(models.Field[_Set, _Get]):

@@ -116,12 +116,9 @@ def _dividends(
     totals: dict[date, float] = {}
     for day, row in rows:
         totals[day] = totals.get(day, 0) + row["amount"]
-    currencies = {day.toordinal(): row.get("currency") or currency for day, row in rows}
-    paid = _as_traded(Series.from_dates(totals), splits)
-    return [
-        Dividend(date.fromordinal(day), exact(amount), currencies[day])
-        for day, amount in zip(paid.days.tolist(), paid.values.tolist(), strict=True)
-    ]
+    currencies = {day: row.get("currency") or currency for day, row in rows}
+    paid = _as_traded(Series.from_dates(totals), splits).by_date()
+    return [Dividend(day, exact(amount), currencies[day]) for day, amount in paid.items()]
 
 
 def _hours(meta: Json, zone: ZoneInfo) -> TradingHours | None:

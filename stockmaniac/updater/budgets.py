@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, time, timedelta
+from http import HTTPStatus
 from time import sleep
 
 from django.db import transaction
@@ -15,6 +16,7 @@ from stockmaniac.registry.hooks import Hook
 from stockmaniac.registry.installation import INSTALLATION_SETTINGS, SettingGroup
 from stockmaniac.registry.preferences import Preferences
 from stockmaniac.registry.setting_types import Count
+from stockmaniac.updater.http import StatusError
 from stockmaniac.updater.models import Usage
 from stockmaniac.updater.queue import growing_pause, is_routine
 from stockmaniac.updater.work import FetchError, PausedError, PostponedError
@@ -66,6 +68,17 @@ class Budget:
             raise self._paused(self._pause(refusal.retry_at)) from None
         if usage.refusals:
             Usage.objects.filter(pk=self.source, paused_until__lte=turn).update(refusals=0)
+
+    @contextmanager
+    def http_request(self) -> Iterator[None]:
+        """The same for a source that refuses with status 429, to `updater.http`."""
+        with self.request():
+            try:
+                yield
+            except StatusError as error:
+                if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+                    raise RefusedError(str(error), retry_at=error.retry_at) from None
+                raise
 
     @transaction.atomic
     def _take_turn(self) -> tuple[Usage, datetime]:

@@ -79,7 +79,7 @@ class Status:
 
     @cached_property
     def error(self) -> str:
-        return " ".join({item.last_error: None for item in self.items if item.last_error})
+        return " ".join(dict.fromkeys(item.last_error for item in self.items if item.last_error))
 
     @property
     def note(self) -> str:

@@ -22,7 +22,7 @@ def call(api, method, *arguments):
 def test_both_protocols_tell_the_same_states(api):
     overall = call(api, "updater.status")
     assert overall == api.get("updates/summary")
-    has(overall["states"], fresh=2, failed=1)
+    has(overall["states"], old=2, failed=1)
     for (status,) in (call(api, "updater.statusOf", "y"), api.get("updates?name=Y")["items"]):
         has(status, state="failed", error="Yahoo has no prices for this symbol.")
     assert len(call(api, "updater.list")) == 3
