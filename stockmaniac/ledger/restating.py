@@ -31,8 +31,10 @@ def judge_restating(edit: "Edit", security_ids: Collection[int]) -> None:
     terms = None
     for security in securities.filter(pk__in=[pk for pk, known in splits.items() if known]):
         undecided = list(
-            edit.scope.transactions().filter(
-                security=security,
+            # Asked for the owner's too, SQLite would go through all of those for each security.
+            security.transactions.filter(
+                deleted=False,
+                portfolio__deleted=False,
                 kind__in=_COUNTING_SHARES,
                 day__lt=splits[security.pk][-1].day,
                 restated=None,
