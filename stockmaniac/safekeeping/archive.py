@@ -8,7 +8,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,6 +45,7 @@ def write_backup(path: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    _flush_folder(path.parent)
 
 
 def is_backup(path: Path) -> bool:
@@ -76,10 +77,21 @@ def unpack_backup(path: Path, database: Path) -> datetime:
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """Beside the result, since the system's temporary folder may be small, or in memory."""
     for old in parent.glob(f"{_SCRATCH}*"):  # of processes that were killed
-        if time() - old.stat().st_mtime > _ABANDONED_AFTER.total_seconds():
-            shutil.rmtree(old, ignore_errors=True)
+        with suppress(OSError):  # or of one that finishes just now
+            if time() - old.stat().st_mtime > _ABANDONED_AFTER.total_seconds():
+                shutil.rmtree(old)
     with TemporaryDirectory(prefix=_SCRATCH, dir=parent) as name:
         yield Path(name)
+
+
+def _flush_folder(folder: Path) -> None:
+    """So that the new name outlasts a power cut too. Not every system can do this."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _copy_database(path: Path) -> None:

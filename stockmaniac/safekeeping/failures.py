@@ -55,6 +55,10 @@ def cause_of(error: BaseException | None) -> str:
     return cause_of(error.__context__) or str(_own_cause(error))
 
 
+def is_damage(error: BaseException) -> bool:
+    return cause_of(error) == str(DAMAGED)
+
+
 def explained(error: BaseException) -> str:
     """The cause with the system's own words, for admins."""
     cause, words = cause_of(error), " ".join(str(error).split())

@@ -1,5 +1,6 @@
 """The folder of the backups that StockManiac makes by itself."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -40,11 +41,11 @@ def back_up(occasion: Occasion) -> Path:
 
 def kept_backups() -> list[Backup]:
     """Newest first."""
-    facts = {path: path.stat() for occasion in Occasion for path in _files(occasion)}
-    backups = (
-        Backup(path, datetime.fromtimestamp(fact.st_mtime, UTC), fact.st_size)
-        for path, fact in facts.items()
-    )
+    backups = []
+    for path in (path for occasion in Occasion for path in _files(occasion)):
+        with suppress(FileNotFoundError):  # a new one has just pushed it out
+            facts = path.stat()
+            backups.append(Backup(path, datetime.fromtimestamp(facts.st_mtime, UTC), facts.st_size))
     return sorted(backups, key=lambda backup: backup.made, reverse=True)
 
 

@@ -17,7 +17,7 @@ from stockmaniac.documents import file_cache
 from stockmaniac.safekeeping.archive import DATABASE, scratch_folder, unpack_backup
 from stockmaniac.safekeeping.checking import content_problems, database_problems, inventory
 from stockmaniac.safekeeping.copying import replace_rows, stored_models
-from stockmaniac.safekeeping.failures import DAMAGED, SafekeepingError, cause_of
+from stockmaniac.safekeeping.failures import SafekeepingError, is_damage
 from stockmaniac.safekeeping.folder import Occasion, back_up
 from stockmaniac.safekeeping.schema import Schema, standing_in
 
@@ -54,7 +54,7 @@ def _has_data() -> bool:
         tables = connection.introspection.table_names()
         return User._meta.db_table in tables and User.objects.exists()
     except DatabaseError as error:
-        if cause_of(error) != str(DAMAGED):
+        if not is_damage(error):
             raise
         return True
 
@@ -78,7 +78,7 @@ def _set_aside() -> Path:
     try:
         return back_up(Occasion.RESTORE)
     except DatabaseError as error:
-        if cause_of(error) != str(DAMAGED) or connection.vendor != "sqlite":
+        if not is_damage(error) or connection.vendor != "sqlite":
             raise
     connection.close()
     damaged = Path(connection.settings_dict["NAME"])

@@ -12,6 +12,7 @@ from tests.support import postgres
 from tests.support.installation import ROOT, TEN_X, Installation
 
 on_postgresql = pytest.mark.skipif(not postgres.SERVER_URL, reason="it needs TEST_DATABASE_URL")
+on_sqlite = pytest.mark.skipif(bool(postgres.SERVER_URL), reason="it is about SQLite's files")
 
 
 def with_a_book(folder, **environment):

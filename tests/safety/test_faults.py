@@ -14,14 +14,23 @@ import pytest
 import requests
 
 from stockmaniac.safekeeping.failures import cause_of
-from tests.safety.steps import Orders, but, dying, notes, on_postgresql, refusal, sql, with_a_book
+from tests.safety.steps import (
+    Orders,
+    but,
+    dying,
+    notes,
+    on_postgresql,
+    on_sqlite,
+    refusal,
+    sql,
+    with_a_book,
+)
 from tests.support import postgres
 from tests.support.crowd import wait_until
 from tests.support.files import MB, noise, post_file
 from tests.support.installation import TEN_X, Installation, signed_in
 
 LOGGING = 'INSERT INTO "ledger_change" '
-on_sqlite = pytest.mark.skipif(bool(postgres.SERVER_URL), reason="it is about SQLite's files")
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from webtest import TestApp as Client
 from stockmaniac.documents import content
 from stockmaniac.documents.finding import reachable
 from tests.access.steps import code_for, try_login
-from tests.safety.steps import on_postgresql, sql
+from tests.safety.steps import on_postgresql, on_sqlite, sql
 from tests.safety.storing import COMMENT, DOCUMENT, HEADLINE, SECOND_FACTOR, STORED, TOKEN
 from tests.support.books import command, has
 from tests.support.installation import Installation
@@ -66,13 +66,18 @@ def tables(backup, folder):
 
 
 @each_release
+def test_its_backup_is_restored(stored, tmp_path):
+    installation = Installation(tmp_path)
+    installation.run("restore", stored / "backup.zip")
+    check_installation(installation)
+
+
+@on_sqlite
+@each_release
 def test_its_database_opens(stored, tmp_path):
     installation = Installation(tmp_path)
-    if installation.environment["DATABASE_URL"]:
-        installation.run("restore", stored / "backup.zip")
-    else:
-        with ZipFile(stored / "backup.zip") as archive:
-            archive.extract("stockmaniac.sqlite3", installation.data)
+    with ZipFile(stored / "backup.zip") as archive:
+        archive.extract("stockmaniac.sqlite3", installation.data)
     check_installation(installation)
 
 
