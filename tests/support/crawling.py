@@ -31,6 +31,14 @@ class Page:
     path: str
     html: BeautifulSoup
     session: Session
+    reply: dict | None = None
+    """The body and the policy, where asking for the path would not give this page again."""
+
+    @classmethod
+    def kept(cls, route, path, answer, session):
+        names = ("Content-Type", "Content-Security-Policy")
+        reply = {"body": answer.text, "headers": {name: answer.headers[name] for name in names}}
+        return cls(route, path, BeautifulSoup(answer.text, "lxml"), session, reply)
 
 
 def parsed(text):
@@ -72,6 +80,22 @@ def crawl(session, base, *further):
             continue
         targets = (urljoin(base + path, link).partition("#")[0] for link in links)
         waiting += [each.removeprefix(base) for each in targets if each.startswith(f"{base}/")]
+
+
+def refusals(pages, base):
+    """Each form that has required fields, sent back empty."""
+    sent = set()
+    for page in pages:
+        for form in page.html.select("form[method=post]:has([required])"):
+            if (page.route, form.get("id")) not in sent:
+                sent.add((page.route, form.get("id")))
+                url = urljoin(base + page.path, form.get("action", ""))
+                token = {"csrfmiddlewaretoken": page.session.cookies["csrftoken"]}
+                answer = page.session.post(url, token, allow_redirects=False)
+                assert answer.status_code < 500, url
+                if answer.status_code == 200:
+                    route = resolve(urlsplit(url).path).view_name
+                    yield Page.kept(route, url.removeprefix(base), answer, page.session)
 
 
 def distinct(pages):

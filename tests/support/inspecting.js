@@ -67,9 +67,9 @@ window.inspect = (() => {
     });
   }
 
-  return async (seen) => {
+  async function inEachTheme(sheets, seen) {
     const found = [];
-    for (const theme of themes(...(await switchableSheets()))) {
+    for (const theme of themes(...sheets)) {
       found.push(...sidewaysScroll().map((each) => `${theme}: ${each}`));
       const unseen = [...byLook()].filter(([look]) => !seen.includes(look));
       if (!unseen.length) continue;
@@ -77,8 +77,29 @@ window.inspect = (() => {
       const samples = unseen.flatMap(([, elements]) => elements.slice(0, 2));
       found.push(...(await serious(samples, { runOnly: COLOUR_RULES })).map((each) => `${theme}: ${each}`));
     }
-    for (const repeat of document.querySelectorAll(REPEATS)) repeat.remove();
-    const rules = Object.fromEntries(COLOUR_RULES.map((rule) => [rule, { enabled: false }]));
-    return [[...found, ...(await serious(document, { rules }))], seen];
+    return found;
+  }
+
+  const kindOf = (element) => [element.parentElement, element].map((each) => `${each.tagName}#${each.id}.${each.className}`).join(" ");
+  const rules = Object.fromEntries(COLOUR_RULES.map((rule) => [rule, { enabled: false }]));
+  let sheets, hiddenOnPhones;
+
+  return {
+    async narrow(seen) {
+      hiddenOnPhones = [...document.body.querySelectorAll("*")].filter((each) => !each.checkVisibility());
+      sheets = await switchableSheets();
+      const found = await inEachTheme(sheets, seen);
+      for (const repeat of document.querySelectorAll(REPEATS)) repeat.remove();
+      return [[...found, ...(await serious(document, { rules }))], seen];
+    },
+
+    // Of the other rules, only what a phone does not show is left to judge.
+    async wide(seen) {
+      const found = await inEachTheme(sheets, seen);
+      const revealed = hiddenOnPhones.filter((each) => each.checkVisibility() && !seen.includes(kindOf(each)));
+      seen.push(...new Set(revealed.map(kindOf)));
+      if (revealed.length) found.push(...(await serious(revealed, { rules })));
+      return [found, seen];
+    },
   };
 })();

@@ -1,7 +1,7 @@
 """Looking at pages in a browser: the console, the width, and axe-core's rules in every theme.
 
-Each page is loaded once. Themes are switched within it, and a pair of colours is judged only
-where it first appears.
+Each page is loaded once. Width and theme are switched within it, and a pair of colours is judged
+only where it first appears.
 """
 
 from pathlib import Path
@@ -9,12 +9,13 @@ from pathlib import Path
 from axe_playwright_python.base import AXE_SCRIPT
 
 PHONE = {"width": 375, "height": 800}
+DESK = {"width": 1440, "height": 900}
 HELPERS = Path(__file__).with_suffix(".js").read_text()
 
 
 class Inspector:
     def __init__(self, browser, base):
-        self._base, self._complaints, self._seen_colours = base, [], []
+        self._base, self._complaints, self._seen = base, [], []
         context = browser.new_context(viewport=PHONE)
         context.add_init_script(f"{AXE_SCRIPT};\n{HELPERS}")
         self._tab = context.new_page()
@@ -31,10 +32,18 @@ class Inspector:
             [{"name": c.name, "value": c.value, "url": self._base} for c in session.cookies]
         )
 
-    def findings(self, path):
+    def findings(self, path, reply=None):
+        """Of the page at that path, or of a reply that came from there in some other way."""
         self._complaints.clear()
+        if reply:
+            self._tab.route(lambda _url: True, lambda route: route.fulfill(**reply), times=1)
+        self._tab.set_viewport_size(PHONE)
         self._tab.goto(self._base + path)
-        found, self._seen_colours = self._tab.evaluate(
-            "(seen) => inspect(seen)", self._seen_colours
-        )
+        found = self._inspect("narrow")
+        self._tab.set_viewport_size(DESK)
+        found += self._inspect("wide")
         return [f"{path}: {each}" for each in (*found, *self._complaints)]
+
+    def _inspect(self, width):
+        found, self._seen = self._tab.evaluate(f"(seen) => inspect.{width}(seen)", self._seen)
+        return found

@@ -61,9 +61,11 @@ class Installation:
 
         It is a copy, since those commands take seconds.
         """
-        url = self.environment["DATABASE_URL"]
+        is_demo = "STOCKMANIAC_DEMO" in self.environment
+        url = "" if is_demo else self.environment["DATABASE_URL"]
         original = _original(account, book, on_postgresql=bool(url))
-        shutil.copytree(original.data, self.data, dirs_exist_ok=True)
+        folder = self.data / ("stockmaniac-demo" if is_demo else "")
+        shutil.copytree(original.data, folder, dirs_exist_ok=True)
         if url:
             postgres.copy_database(original.environment["DATABASE_URL"], url)
         return self
