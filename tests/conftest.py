@@ -14,6 +14,7 @@ from stockmaniac.updater.work import kinds_named
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import lean  # noqa: E402
 from tests.support.books import Book  # noqa: E402
 from tests.support.installation import PASSWORD, ROOT  # noqa: E402
 from tests.support.market import StandIn, detour_yfinance  # noqa: E402
@@ -24,6 +25,11 @@ SAMPLES = Path(os.environ.get("STOCKMANIAC_SAMPLES", ROOT.parent / "shared"))
 def lacking(what):
     """Skip, except in CI, where everything must run."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not there")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _lean(django_test_environment):
+    lean.trim()
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from stockmaniac.site.settings import *  # noqa: E402, F403
 from stockmaniac.site.settings import DATA_DIR, DATABASES  # noqa: E402
 
 BACKUPS_KEPT = 0  # none can be made inside a test's transaction
+WHITENOISE_AUTOREFRESH = True  # or each new client would list all static files
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads meet the same locks as in a real installation.

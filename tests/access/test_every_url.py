@@ -4,16 +4,12 @@ The routes come from the URL configuration, so a new plugin is covered as soon a
 One with parameters needs an object for them: see `objects`.
 """
 
-import gc
 import json
 import re
-from contextlib import contextmanager
-from unittest.mock import patch
 from urllib.parse import urlencode
 
 import pytest
 from django.db import connection, transaction
-from django.template import Template
 from django.urls import reverse
 from lxml import html
 
@@ -46,19 +42,9 @@ STRANGERS, GUESTS = ("other", "admin"), ("reader", "writer")
 
 @pytest.fixture(scope="module")
 def cast(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock(), transaction.atomic(), _as_lean_as_the_server():
+    with django_db_blocker.unblock(), transaction.atomic():
         yield Cast()
         transaction.set_rollback(True)
-
-
-@contextmanager
-def _as_lean_as_the_server():
-    """Without the test client's copy of each template's context, and with few collections."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000, 20, 20)
-    with patch.object(Template, "_render", lambda self, context: self.nodelist.render(context)):
-        yield
-    gc.set_threshold(*thresholds)
 
 
 class Walk:
