@@ -80,7 +80,7 @@ window.inspect = (() => {
     return found;
   }
 
-  const kindOf = (element) => [element.parentElement, element].map((each) => `${each.tagName}#${each.id}.${each.className}`).join(" ");
+  const kindOf = (element) => [element.parentElement, element].map((each) => `${each.tagName}.${each.classList}`).join(" ");
   const rules = Object.fromEntries(COLOUR_RULES.map((rule) => [rule, { enabled: false }]));
   let sheets, hiddenOnPhones;
 
@@ -93,13 +93,12 @@ window.inspect = (() => {
       return [[...found, ...(await serious(document, { rules }))], seen];
     },
 
-    // Of the other rules, only what a phone does not show is left to judge.
+    // Only what a phone does not show is left to judge, and that where it first appears.
     async wide(seen) {
-      const found = await inEachTheme(sheets, seen);
       const revealed = hiddenOnPhones.filter((each) => each.checkVisibility() && !seen.includes(kindOf(each)));
+      if (!revealed.length) return [sidewaysScroll(), seen];
       seen.push(...new Set(revealed.map(kindOf)));
-      if (revealed.length) found.push(...(await serious(revealed, { rules })));
-      return [found, seen];
+      return [[...(await inEachTheme(sheets, seen)), ...(await serious(revealed, { rules }))], seen];
     },
   };
 })();
