@@ -31,14 +31,12 @@ class Page:
     path: str
     html: BeautifulSoup
     session: Session
-    reply: dict | None = None
-    """The body and the policy, where asking for the path would not give this page again."""
+    reply: str = ""
+    """Its source, where asking for the path would not give this page again."""
 
     @classmethod
     def kept(cls, route, path, answer, session):
-        names = ("Content-Type", "Content-Security-Policy")
-        reply = {"body": answer.text, "headers": {name: answer.headers[name] for name in names}}
-        return cls(route, path, BeautifulSoup(answer.text, "lxml"), session, reply)
+        return cls(route, path, BeautifulSoup(answer.text, "lxml"), session, answer.text)
 
 
 def parsed(text):

@@ -23,7 +23,8 @@ class Inspector:
         self._tab.on("pageerror", lambda error: self._complaints.append(str(error)))
 
     def _hear(self, message):
-        if message.type in {"error", "warning"}:
+        is_for_plain_text = message.location["url"].endswith("/favicon.ico")  # /healthz names none
+        if message.type in {"error", "warning"} and not is_for_plain_text:
             self._complaints.append(message.text)
 
     def sign_in_as(self, session):
@@ -32,13 +33,13 @@ class Inspector:
             [{"name": c.name, "value": c.value, "url": self._base} for c in session.cookies]
         )
 
-    def findings(self, path, reply=None):
+    def findings(self, path, reply=""):
         """Of the page at that path, or of a reply that came from there in some other way."""
         self._complaints.clear()
-        if reply:
-            self._tab.route(lambda _url: True, lambda route: route.fulfill(**reply), times=1)
         self._tab.set_viewport_size(PHONE)
-        self._tab.goto(self._base + path)
+        self._tab.goto(self._base + ("/healthz" if reply else path))
+        if reply:
+            self._tab.set_content(reply)  # which keeps the origin
         found = self._inspect("narrow")
         self._tab.set_viewport_size(DESK)
         found += self._inspect("wide")
