@@ -22,6 +22,12 @@ from tests.support.market import StandIn, detour_yfinance  # noqa: E402
 SAMPLES = Path(os.environ.get("STOCKMANIAC_SAMPLES", ROOT.parent / "shared"))
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest goes first. At the end, one worker would wait for it or repeat its crawl."""
+    items.sort(key=lambda item: item.path.name != "test_every_page.py")
+
+
 def lacking(what):
     """Skip, except in CI, where everything must run."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not there")
