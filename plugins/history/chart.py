@@ -26,4 +26,4 @@ def activity_chart(changesets: QuerySet[Changeset]) -> str:
         return ""
     months = months_between(min(counts), max(counts))[-MOST_MONTHS:]
     entries = Bars(_("Entries"), [counts[month] for month in months])
-    return bars_json([month_label(month) for month in months], [entries])
+    return bars_json([month_label(month) for month in months], [entries], places=0)

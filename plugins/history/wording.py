@@ -11,16 +11,16 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.series import Series
 from stockmaniac.ledger.attachments import ATTACHMENTS
-from stockmaniac.ledger.models import KIND_LABELS, Change, Portfolio, Security, Transaction
+from stockmaniac.ledger.models import Change, Portfolio, Security, Transaction
 from stockmaniac.ledger.states import State, differences, logged_fields, record_models, values_in
 from stockmaniac.market.models import Listing
 from stockmaniac.notation import display
 from stockmaniac.notation.numbers import ratio_text
+from stockmaniac.pages.transaction_lists import terms_in_words
 
 _LABELS = {
     "kind": _("Type"),
@@ -181,18 +181,12 @@ def _action(before: State | None, after: State | None) -> str:
 
 def _title(row: Transaction) -> str:
     """Such as `Buy 10 × 12.50 EUR`."""
-    words = [str(KIND_LABELS[Kind(row.kind)])]
-    if row.ratio:
-        words.append(ratio_text(row.ratio))
-    if row.quantity:
-        words.append(display.quantity(row.quantity))
+    terms = terms_in_words(row)
     if row.quantity and row.price is not None:
-        words.append(f"× {display.price(row.price)} {row.currency}")
-    elif row.amount is not None:
-        words.append(
-            f"{'=' * bool(row.quantity)} {display.money(row.amount)} {row.currency}".strip()
-        )
-    return " ".join(words)
+        return f"{terms} {row.currency}"
+    if row.amount is None:
+        return terms
+    return f"{terms}{' =' * bool(row.quantity)} {display.money(row.amount)} {row.currency}"
 
 
 def _plain(value: object) -> str:

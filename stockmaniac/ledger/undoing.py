@@ -118,8 +118,7 @@ class _Undo:
         self.kept += undo_series(edit, self.changeset)
         undo_moves(edit, self.changeset)
         for model in others:
-            for record in self._unused(self._set_back(model)):
-                edit.remove(record)
+            edit.remove(*self._unused(self._set_back(model)))
         self._check_references()
         self._stop_at_conflicts()
         added = {each.pk for each in securities}
@@ -133,8 +132,7 @@ class _Undo:
         for revision in self.revisions:
             revision.let_go_of(removed)
         edit.change_transactions(self.revisions)
-        for security in securities:
-            edit.remove(security)
+        edit.remove(*securities)
         for portfolio in self._empty(portfolios):
             edit.delete(portfolio)
         return self.kept

@@ -173,16 +173,20 @@ class Edit:
         record.deleted = True
         self.save(record)
 
-    def remove(self, record: Record) -> None:
-        """Delete for good a record that cannot be marked as deleted. The log keeps its columns."""
-        stored = self._stored(record)
+    def remove(self, *records: Record) -> None:
+        """Delete for good records of one kind that cannot be marked as deleted.
+
+        The log keeps their columns.
+        """
         self._demand_owner()
-        if isinstance(stored, Security):
-            for row in self._price_rows(stored):
-                self.write_series(row, NO_POINTS)
-        table = stored._meta.model_name or ""
-        self.changes.append(Change(table=table, row=stored.pk, before=state_of(stored)))
-        stored.delete()
+        for stored in map(self._stored, records):
+            if isinstance(stored, Security):
+                for row in self._price_rows(stored):
+                    self.write_series(row, NO_POINTS)
+            table = stored._meta.model_name or ""
+            self.changes.append(Change(table=table, row=stored.pk, before=state_of(stored)))
+        if records:
+            type(records[0])._default_manager.filter(pk__in=[r.pk for r in records]).delete()
 
     def put_back(self, record: Record) -> None:
         """Add a removed record again, under its old id."""

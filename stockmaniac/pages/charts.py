@@ -75,7 +75,9 @@ def chart_json(
     )
 
 
-def bars_json(labels: Sequence[str], stack: Sequence[Bars], *, percent: bool = False) -> str:
+def bars_json(
+    labels: Sequence[str], stack: Sequence[Bars], places: int = 2, *, percent: bool = False
+) -> str:
     """A bar for each label. Several `Bars` are stacked, upward and downward from zero."""
     return _json(
         [
@@ -85,7 +87,7 @@ def bars_json(labels: Sequence[str], stack: Sequence[Bars], *, percent: bool = F
             )
             for x in stack
         ],
-        2,
+        places,
         percent=percent,
         labels=list(labels),
     )

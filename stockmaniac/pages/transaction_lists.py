@@ -26,6 +26,18 @@ from stockmaniac.pages.transaction_form import TransactionForm
 _PAYING = frozenset({Kind.BUY, Kind.WITHDRAWAL, Kind.FEE, Kind.TAX, Kind.EXCHANGE, Kind.TRANSFER})
 
 
+def terms_in_words(row: Transaction) -> str:
+    """Such as `Buy 10 × 12.50`, or `Split 4:1`."""
+    words = [str(KIND_LABELS[Kind(row.kind)])]
+    if row.ratio:
+        words.append(ratio_text(row.ratio))
+    if row.quantity:
+        words.append(display.quantity(row.quantity))
+    if row.quantity and row.price is not None:
+        words.append(f"× {display.price(row.price)}")
+    return " ".join(words)
+
+
 @dataclass(frozen=True)
 class Line:
     """A transaction in a list."""
@@ -41,15 +53,9 @@ class Line:
 
     @property
     def title(self) -> str:
-        """Such as `Buy 10 × 12.50`."""
+        """Its terms, and from where to where it leads."""
         row = self.transaction
-        words = [str(KIND_LABELS[Kind(row.kind)])]
-        if row.ratio:
-            words.append(ratio_text(row.ratio))
-        if row.quantity:
-            words.append(display.quantity(row.quantity))
-        if row.quantity and row.price is not None:
-            words.append(f"× {display.price(row.price)}")
+        words = [terms_in_words(row)]
         if row.to_security:
             words.append(f"({row.security} → {row.to_security})")
         if row.to_portfolio_id:
