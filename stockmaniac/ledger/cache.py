@@ -96,7 +96,11 @@ class Calculated:
             if old and self.links == old.links and same("own_prices", "histories")
             else loading.load_closes(securities)
         )
-        current = loading.with_latest_quotes(self.closes, securities) if self.links else self.closes
+        current: Mapping[int, Closes] = self.closes
+        if old and self.closes is old.closes and same("quotes"):
+            current = old.valuation.closes
+        elif self.links:
+            current = loading.with_latest_quotes(self.closes, securities)
         self.valuation = Valuation(self.records.replay, current)
         self._results = LRUCache[Hashable, Any](_RESULTS_A_BOOK)
 

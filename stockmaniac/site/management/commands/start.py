@@ -1,6 +1,3 @@
-import ctypes
-import gc
-import platform
 import signal
 import socket
 import sys
@@ -12,10 +9,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from stockmaniac.accounts.first_admin import first_admin_path
 from stockmaniac.site.server import listen
+from stockmaniac.site.tuning import tune_interpreter
 from stockmaniac.site.warming import warm_up
 from stockmaniac.updater import scheduler
 
-_M_ARENA_MAX = -8
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # noqa: S104 - only if asked for
 
 
@@ -29,13 +26,13 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="a made-up household, offline")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        tune_interpreter()
         try:
             server = listen(host, port)
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
         if settings.DEMO:
             call_command("fill_demo")
-        _tune_interpreter()
         warm_up()
         self._announce(host, getattr(server, "effective_port", port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -58,12 +55,3 @@ def _addresses(host: str, port: int) -> list[str]:
     names = [_EVERYWHERE[host], socket.gethostname()] if host in _EVERYWHERE else [host]
     direct = [f"http://{f'[{name}]' if ':' in name else name}:{port}" for name in names]
     return [direct[0], settings.PUBLIC_URL.origin] if settings.PUBLIC_URL else direct
-
-
-def _tune_interpreter() -> None:
-    gc.freeze()  # or each full collection would walk all of Django
-    # A request gives up the GIL at each database row, and must get it back from the updater.
-    sys.setswitchinterval(0.0005)
-    # With a heap for each thread, each would grow to what the largest request has needed.
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

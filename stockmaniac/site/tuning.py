@@ -1,0 +1,26 @@
+"""Settings of the interpreter that suit a server whose threads share large books."""
+
+import ctypes
+import gc
+import platform
+import sys
+
+from django.core.signals import request_finished
+
+_M_ARENA_MAX = -8
+
+
+def tune_interpreter() -> None:
+    """Call it before any thread is started."""
+    gc.freeze()  # or each full collection would walk all of Django
+    request_finished.connect(_collect_young)
+    # A request gives up the GIL at each database row, and must get it back from the updater.
+    sys.setswitchinterval(0.0005)
+    # With a heap for each thread, each would grow to what the largest request has needed.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def _collect_young(**_signal: object) -> None:
+    """A page leaves few objects in cycles, but they keep its whole state of the book alive."""
+    gc.collect(1)
