@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Page
 from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -52,7 +51,7 @@ def list_alerts(request: Request) -> HttpResponse:
     if text := search_text(request):
         named = Q(security__name__icontains=text) | Q(security__symbol__icontains=text)
         alerts = alerts.filter(named | Q(note__icontains=text))
-    page: Page[Alert] = page_of(request, alerts)  # type: ignore[arg-type]
+    page = page_of(request, alerts)
     kinds, watch = kinds_for(request.user), Watch.of(request.user)
     context = {
         "page": page,

@@ -1,18 +1,16 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.documents.targets import labels
 from stockmaniac.pages.attaching import selected_target, selection
 from stockmaniac.pages.main import render_editor
 from stockmaniac.pages.place import Place
 from stockmaniac.plugins.comments import keeping
 from stockmaniac.plugins.comments.forms import CommentForm
-from stockmaniac.plugins.comments.models import Comment
 
 
 def comments(request: Request, pk: int | None = None) -> HttpResponse:
@@ -45,10 +43,7 @@ def comments(request: Request, pk: int | None = None) -> HttpResponse:
 def _listing(place: Place) -> dict[str, object]:
     request, (scope, security) = place.request, selection(place)
     found = keeping.comments_within(scope, security, place.day if place.is_past else None)
-    paginator = Paginator[Comment](
-        found.prefetch_related("author"), request.preferences[ROWS_A_PAGE]
-    )
-    page = paginator.get_page(request.GET.get("page"))
+    page = page_of(request, found.prefetch_related("author"))
     about = labels(scope, (each.target for each in page if each.target != selected_target(place)))
     rows = [(each, about.get(each.target), keeping.may_delete(scope, each)) for each in page]
     return {"page": page, "rows": rows}

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import QuerySet
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.documents.assigning import assigned, may_unassign
 from stockmaniac.documents.limits import size_text
 from stockmaniac.documents.models import Document
@@ -30,7 +30,7 @@ def paged(
 ) -> tuple[Page[int], list[Row]]:
     # All ids in one go: to count and then fetch would run a search twice.
     ids = list(documents.values_list("pk", flat=True))
-    page = Paginator(ids, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
+    page = page_of(request, ids)
     shown = list(Document.objects.filter(pk__in=list(page)))
     targets = assigned(scope, shown)
     return page, [Row(each, targets[each.pk], may_unassign(scope, each)) for each in shown]

@@ -1,12 +1,11 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.downloads import csv_download
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.conflicts import ConflictError, ShortError
 from stockmaniac.ledger.models import Changeset
 from stockmaniac.ledger.scope import Scope
@@ -23,7 +22,7 @@ def list_changesets(request: Request) -> HttpResponse:
     changesets = form.changesets().select_related("actor")
     if "download" in request.GET:
         return _download(events(request.user, changesets, spelled_out=False))
-    page = Paginator(changesets, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
+    page = page_of(request, changesets)
     context = {"filter": form, "page": page, "events": events(request.user, page)}
     context["chart"] = activity_chart(changesets)
     return render(request, "history/index.html", context)
@@ -46,8 +45,7 @@ def show_changeset(request: Request, pk: int) -> HttpResponse:
             context["may_insist"] = isinstance(error, ShortError)
         else:
             return redirect("history:index")
-    paginator = Paginator(changeset.changes.order_by("pk"), request.preferences[ROWS_A_PAGE])
-    page = paginator.get_page(request.GET.get("page"))
+    page = page_of(request, changeset.changes.order_by("pk"))
     wording = Wording(changes := list(page))
     context |= {"page": page, "changes": [wording.of(change) for change in changes]}
     return render(request, "history/changeset.html", context)

@@ -1,7 +1,6 @@
 """The news page: all of a user's stories, and their feeds."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,8 +8,8 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.importing.problems import listed
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.parameters import number_in
@@ -103,7 +102,7 @@ def _subscription(request: Request, pk: int) -> Subscription:
 
 def _feed_table(request: Request) -> dict[str, object]:
     by_name = sorted(subscriptions_of(request.user), key=lambda each: str(each).casefold())
-    page = Paginator(by_name, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
+    page = page_of(request, by_name)
     stories = stories_of(request.user).filter(feed__in=[each.feed for each in page], unread=True)
     unread = dict(stories.values_list("feed").annotate(Count("pk")))
     work = WorkItem.objects.filter(kind=FETCHING, key__in=[each.feed.work_key for each in page])

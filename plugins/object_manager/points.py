@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.series import Series
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.paging import page_of
 
 Key = TypeVar("Key")
 
@@ -33,9 +33,7 @@ def paged_points(request: Request, series: Mapping[Key, Series]) -> PointPage[Ke
     days = np.concatenate([[], *(each.days for each in series.values())]).astype(int)
     values = np.concatenate([[], *(each.values for each in series.values())])
     newest_first = (-days).argsort(kind="stable")
-    page = Paginator(range(len(days)), request.preferences[ROWS_A_PAGE]).get_page(
-        request.GET.get("page")
-    )
+    page = page_of(request, range(len(days)))
     points = [
         Point(keys[owners[i]], date.fromordinal(days[i]), exact(values[i]))
         for i in newest_first[list(page)]

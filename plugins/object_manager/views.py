@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -7,8 +6,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.models import OwnRates, Security
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.restating import is_restated, take_as_traded
@@ -32,7 +31,7 @@ def securities(request: Request) -> HttpResponse:
     matches = Q(name__icontains=text) | Q(symbol__icontains=text) | Q(isin__iexact=text)
     found = ledger.scope.securities().filter(matches).select_related("listing", "price_address")
     found = found.defer("price_address__packed")
-    page = Paginator(found, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
+    page = page_of(request, found)
     rows = [(each, ledger.prices(each.pk).on(request.user.today)) for each in page]
     unclear = (
         unmatched().filter(owner=request.user, match__isnull=False).exclude(match__candidates=[])

@@ -3,7 +3,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from stockmaniac.accounting.money import exact
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.market.forms import SymbolForm
 from stockmaniac.market.looking_up import recent_history
@@ -37,7 +36,7 @@ class Row(NamedTuple):
 
 def overview(request: Request) -> HttpResponse:
     everything = sorted(statuses(request.user), key=lambda status: not status.error)
-    page = Paginator(everything, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page"))
+    page = page_of(request, everything)
     listed = Scope.of(request.user).securities().filter(listing__isnull=False).order_by()
     securities = dict(listed.values_list("listing", "pk"))
     doubted = listed.filter(listing__held_prices__day__gt=request.user.today - _RECENTLY)
