@@ -11,7 +11,9 @@ from django.db import transaction
 from stockmaniac.ledger.models import Changeset, Portfolio, Security
 from tests.importing.test_native_files import CLEAN, GERMAN, zipped
 from tests.plugins.formats.files import ALL, REVOLUT
+from tests.plugins.formats.test_other_layouts import SCHWAB_JSON, WORKPLACE_PLAN, ghostfolio
 from tests.plugins.formats.test_share_changes import revolut
+from tests.plugins.formats.test_spin_offs import named
 from tests.support.workbooks import workbook
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "8"))
@@ -20,6 +22,11 @@ TEXTS = ALL | {
     "german": GERMAN,
     "prices": "date,base,quote,rate\n2024-01-02,EUR,USD,1.1\n2024-01-03,EUR,USD,1.2\n",
     "split": revolut(10, 30, 104),
+    "spin-off": named(40),
+    "plan": WORKPLACE_PLAN,
+    "Schwab's JSON": SCHWAB_JSON,
+    "balances": ghostfolio(balances=[{"date": "2024-01-01", "value": 5}]),
+    "one balance": ghostfolio(balance=5),
 }
 ODD = [
     *(

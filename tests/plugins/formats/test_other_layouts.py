@@ -116,13 +116,17 @@ def test_an_activity_statement_in_an_unknown_language_is_refused(book):
         book.load("Ügyletek,Header,DataDiscriminator,Deviza\nÜgyletek,Data,Order,USD")
 
 
+SCHWAB_ROW = "02/05/2024 as of 02/02/2024,Buy,ACME,ACME INC,10,$100.00,$5.00,-$1005.00"
+SCHWAB_JSON = json.dumps(
+    {"BrokerageTransactions": [dict(zip(SCHWAB.split(","), SCHWAB_ROW.split(","), strict=True))]}
+)
+
+
 def test_schwabs_json_is_the_same_history_as_its_csv(db):
     book = reporting_in("USD")
-    row = "02/05/2024 as of 02/02/2024,Buy,ACME,ACME INC,10,$100.00,$5.00,-$1005.00"
-    item = dict(zip(SCHWAB.split(","), row.split(","), strict=True))
-    book.load(json.dumps({"FromDate": "01/01/2024", "BrokerageTransactions": [item]}))
+    book.load(SCHWAB_JSON)
     has(book.held("2024-02-02"), quantity="10", cost="1005.00")
-    assert book.load(f"{SCHWAB}\n{row}").already_there == 1
+    assert book.load(f"{SCHWAB}\n{SCHWAB_ROW}").already_there == 1
 
 
 def test_schwabs_rarer_actions(book):
@@ -134,9 +138,7 @@ def test_schwabs_rarer_actions(book):
     assert booked() == [("deliver_in", 3), ("sell", 5), ("capital_return", 7), ("withdrawal", 50)]
 
 
-def test_vanguards_workplace_plan(db):
-    book = reporting_in("USD")
-    outcome = book.load("""\
+WORKPLACE_PLAN = """\
 Plan Number,Plan Name,Fund Name,Shares,Price,Total Value,
 7,Works,Target Fund,10.5,20.00,210.00,
 
@@ -144,7 +146,12 @@ Account Number,Trade Date,Run Date,Transaction Activity,Transaction Description,
 Investment Name,Share Price,Transaction Shares,Dollar Amount,
 7,03/20/2024,03/21/2024,3,Fee,Target Fund,20.00,-0.5,-10.00,
 7,02/20/2024,02/21/2024,2,Dividends on Equity Investments,Target Fund,20.00,1,20.00,
-7,01/20/2024,01/21/2024,1,Plan Contribution,Target Fund,20.00,10,200.00,""")
+7,01/20/2024,01/21/2024,1,Plan Contribution,Target Fund,20.00,10,200.00,"""
+
+
+def test_vanguards_workplace_plan(db):
+    book = reporting_in("USD")
+    outcome = book.load(WORKPLACE_PLAN)
     assert outcome.differences == []
     has(book.holdings(), value="210.00", cash="0.00")
     has(book.performance(), net_flows="200.00", dividends="20.00")
