@@ -24,7 +24,15 @@ function dayTicks(plot, ticks, axis, space, step) {
   return ticks.map((tick) => day(tick, parts));
 }
 
+// Millions in full would take a quarter of a phone's width.
+function abbreviated(value) {
+  const marks = { group: THOUSANDS, decimal: DECIMAL, minusSign: "−" };
+  const parts = new Intl.NumberFormat(LANGUAGE, { notation: "compact", maximumFractionDigits: 2 }).formatToParts(value);
+  return parts.map((part) => marks[part.type] ?? part.value).join("");
+}
+
 function valueTicks(ticks, step, unit) {
+  if (step >= 200_000) return ticks.map((tick) => abbreviated(tick) + unit);
   const places = (step.toFixed(12).replace(/0+$/, "").split(".")[1] ?? "").length;
   return ticks.map((tick) => number(tick, places) + unit);
 }
