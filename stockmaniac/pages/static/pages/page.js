@@ -25,8 +25,8 @@ function labelStackedCells() {
 }
 
 function revealSelectedTabs() {
-  for (const tab of document.querySelectorAll(":is(.tabs, nav.segments) > .selected, #item_navigation .selected")) {
-    const row = tab.closest(".tabs, .segments, ul");
+  for (const tab of document.querySelectorAll(":is(.tabs, #item_navigation) .selected")) {
+    const row = tab.closest(".tabs, ul");
     const beyond = tab.getBoundingClientRect().right - row.getBoundingClientRect().right;
     if (beyond > 0) row.scrollLeft += beyond + tab.offsetWidth / 2;
   }
