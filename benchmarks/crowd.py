@@ -1,4 +1,7 @@
-"""200 accounts, 20 of them active with a request every two seconds, one in ten a write."""
+"""200 accounts, 20 of them active with a request every two seconds, one in ten a write.
+
+They hold the same listings, whose quotes and histories the updater fetches meanwhile.
+"""
 
 import random
 import statistics
@@ -7,10 +10,11 @@ from functools import partial
 from time import monotonic, sleep
 
 from benchmarks.bench import TOOLS, bench, book_options, fetch, hidden_fields, memory, milliseconds
+from tests.support.crowd import follow_many
 from tests.support.installation import PASSWORD, signed_in
 from tests.support.market import StandIn
 
-ACCOUNTS, ACTIVE, PAUSE = 200, 20, 2
+ACCOUNTS, ACTIVE, PAUSE, LISTINGS = 200, 20, 2, 130
 PAGES = [
     "/",
     "/?period=1y",
@@ -25,12 +29,16 @@ FILL = """
 import io, pathlib, runpy, sys
 from django.core.management import call_command
 from stockmaniac.accounts.models import User
+from stockmaniac.ledger.models import Security
+from stockmaniac.market.models import Listing
 sys.argv = ["make-book", "small", {small!r}]
 runpy.run_path({tool!r}, run_name="__main__")
 for number in range({accounts}):
     user = User.objects.add(f"member{{number}}", {password!r} if number < {active} else None)
     book = {chosen!r} if number < {active} and number % 2 else {small!r}
     call_command("import", *pathlib.Path(book).iterdir(), user=user.username, stdout=io.StringIO())
+    for security, listing in zip(user.security_set.all(), Listing.objects.all()):
+        Security.objects.filter(pk=security.pk).update(listing=listing)
     if number < {active}:
         print(user.portfolio_set.first().pk)
 """
@@ -64,8 +72,9 @@ def be_active(url, seconds, number, session, portfolio):
 if __name__ == "__main__":
     parser = book_options(__doc__)
     parser.add_argument("--seconds", type=int, default=60)
-    options = parser.parse_args()
-    with bench(options, market_port=StandIn().port) as book:
+    options, market = parser.parse_args(), StandIn()
+    with bench(options, market_port=market.port) as book:
+        follow_many(book.installation, market, LISTINGS)
         paths = {
             "small": book.book.with_name("small"),
             "chosen": book.book,
@@ -90,5 +99,5 @@ if __name__ == "__main__":
     median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(
         f"{len(times)} requests, no error: median {median:.0f} ms, p95 {p95:.0f} ms."
-        f" The server's peak memory: {peak:.0f} MB"
+        f" {len(market.requests)} fetches. The server's peak memory: {peak:.0f} MB"
     )

@@ -16,13 +16,15 @@ RUNS = 3
 LEFT_OUT = ("/logout/", "/account/sign-out/", "/account/password/", "/account/privacy/", "/login/")
 LEFT_OUT += ("/user_manager/1/", "/portfolio/1/", "/history/1/")
 TYPED = {
-    **dict.fromkeys(("quantity", "amount", "stop", "limit", "rate", "ratio", "percent"), "2"),
+    **dict.fromkeys(("quantity", "amount", "stop", "limit", "rate", "ratio", "cash"), "2"),
     **dict.fromkeys(("price", "close", "entry"), "90"),
     **dict.fromkeys(("day", "first", "last"), "2025-06-02"),
     **dict.fromkeys(("password", "password1", "password2"), PASSWORD),
     "security": "S0000",
     "text": "price",
 }
+NEEDED = {"price", "text", "cash", "stop", "entry"}
+FILE = "deposit.csv", b"date,type,amount,currency\n2025-06-02,deposit,5,EUR"
 _serial = count()
 
 
@@ -49,7 +51,11 @@ def _send(session, url, path, number, button):
         return None
     target, answers = _target(path, forms[number]), []
     post = partial(
-        session.post, url + target, _filled(forms[number], button), allow_redirects=False
+        session.post,
+        url + target,
+        _filled(forms[number], button),
+        files=dict.fromkeys(forms[number].xpath(".//input[@type='file']/@name"), FILE),
+        allow_redirects=False,
     )
     time = milliseconds(lambda: answers.append(post()))
     assert answers[0].status_code < 500, target
@@ -59,8 +65,9 @@ def _send(session, url, path, number, button):
 
 def _filled(form, button):
     values = dict(form.form_values())
-    for control in form.xpath(".//*[@required or @name='price']"):
-        if not values.get(control.name):
+    for control in form.inputs:
+        is_wanted = "required" in control.attrib or control.name in NEEDED
+        if is_wanted and control.name and not values.get(control.name):
             options = filter(None, getattr(control, "value_options", ()))
             values[control.name] = next(options, TYPED.get(control.name, f"word{next(_serial)}"))
     if button:

@@ -26,8 +26,8 @@ from stockmaniac.ledger.models import Dismissal, Portfolio, Security, Transactio
 T = TypeVar("T")
 
 CACHE_BYTES = 400_000_000
-_BYTES_AN_ENTRY = 2_000
-_BYTES_A_BOOK = 4_000_000
+_BYTES_AN_ENTRY = 2_500
+_BYTES_A_BOOK = 6_000_000
 _RESULTS_A_BOOK = 24
 
 REAL_DELIVERY = "delivered:"
