@@ -1,0 +1,38 @@
+import pytest
+from django.db import connection
+from django.db.models import F
+from django.test.utils import CaptureQueriesContext
+
+from stockmaniac.ledger.models import Book, Portfolio
+from stockmaniac.site.warming import warm_up
+
+pytestmark = pytest.mark.django_db(transaction=True)  # warming closes its connection
+
+
+def forget_calculations():
+    Book.objects.update(stamp=F("stamp") - 1, prices_stamp=F("prices_stamp") - 1)
+
+
+def reads_prices(app):
+    with CaptureQueriesContext(connection) as queries:
+        assert "50.00" in app.get("/")
+    return any('"packed"' in query["sql"] for query in queries)
+
+
+def test_the_first_visit_finds_its_book_read(book, visit):
+    book.enter("2024-01-02 buy symbol=X quantity=10 price=5")
+    app = visit(book.user)
+    forget_calculations()
+    assert reads_prices(app)
+    forget_calculations()
+    warm_up()
+    assert not reads_prices(app)
+
+
+def test_a_damaged_book_does_not_stop_the_start(book, outsider, visit, caplog):
+    book.enter("2024-01-02 buy symbol=X quantity=10 price=5")
+    Portfolio.objects.filter(owner=book.user).update(cost_method="rubbish")
+    forget_calculations()
+    warm_up()
+    assert f"account {book.user.pk} could not be prepared" in caplog.text
+    assert "Your first portfolio" in visit(outsider).get("/")
