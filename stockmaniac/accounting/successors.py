@@ -25,12 +25,13 @@ def with_successor_prices(
     """The security's prices, with one for each merger or spin-off that finds no fresh one."""
     if all(posting.entry.to_security != security for posting in book.successions):
         return own_prices(security)
-    entries = [posting.entry for posting in book.successions]
+    strand = next((part for linked, part in book.strands.items() if security in linked), book)
+    entries = [posting.entry for posting in strand.successions]
     involved = {pk for entry in entries for pk in (entry.security, entry.to_security) if pk}
     known = {pk: own_prices(pk) for pk in involved}
     # In order, so that shares from a chain of them hand their price on.
-    for posting in book.successions:
-        _Succession(book, posting, known).set_price()
+    for posting in strand.successions:
+        _Succession(strand, posting, known).set_price()
     return known[security]
 
 
