@@ -105,6 +105,12 @@ def book(owner):
 
 
 @pytest.fixture
+def django_app_factory(django_app):
+    """In place of django-webtest's, which leaves its settings behind once it is called twice."""
+    return type(django_app)
+
+
+@pytest.fixture
 def visit(django_app_factory):
     """Gives a WebTest client that has signed in through the real form."""
 
