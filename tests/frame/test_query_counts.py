@@ -89,7 +89,7 @@ def statements(client, url):
 def test_queries_do_not_grow_with_rows(admin, market, update, monkeypatch):
     monkeypatch.setattr(drafts, "MOST_DRAFTS", 99)
     furnish(first := spot_of(admin, "first", "AAA"))
-    browser, api = Client(), Api(token_for(admin)).client
+    browser = Client()
     browser.post("/login/", {"login": admin.username, "password": PASSWORD})
     browser.post("/account/confirm/", {"password": PASSWORD})
 
@@ -100,7 +100,9 @@ def test_queries_do_not_grow_with_rows(admin, market, update, monkeypatch):
 
     def measure():
         found = {}
-        for client, url in visits:
+        for url in urls:
+            # A token's use is written down at its first request, and after that only now and then.
+            client = Api(token_for(admin)).client if url in lists else browser
             monkeypatch.setattr(cache, "_books", {})
             found[url, "cold"] = statements(client, url)
             if cache._books:  # noqa: SLF001
@@ -108,8 +110,8 @@ def test_queries_do_not_grow_with_rows(admin, market, update, monkeypatch):
         return found
 
     grow(FEW)
-    visits = [(browser, url) for url in page_urls(browser, first) if not url.startswith(ARCHIVES)]
-    visits += [(api, url) for url in api_urls(first)]
+    lists = list(api_urls(first))
+    urls = [url for url in page_urls(browser, first) if not url.startswith(ARCHIVES)] + lists
     few = measure()
     grow(MANY)
     grown = [
