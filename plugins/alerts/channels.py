@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.alerts.forms import ChannelForm
 from stockmaniac.plugins.alerts.models import Channel, Delivery
 from stockmaniac.plugins.alerts.outbox import TEST, send_test
@@ -16,7 +17,7 @@ MOST_DELIVERIES_SHOWN = 20
 
 
 def list_channels(request: Request) -> HttpResponse:
-    form = ChannelForm(request.user, request.POST if request.method == "POST" else None)
+    form = ChannelForm(request.user, posted(request))
     if form.is_valid():
         form.save()
         messages.success(request, _("Saved. Send a test to see that it works."))

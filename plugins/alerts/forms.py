@@ -31,7 +31,7 @@ class AlertForm(forms.Form):
     paused = forms.BooleanField(label=_("Paused"), required=False)
 
     def __init__(self, watch: Watch, kind: AlertKind, alert: Alert, data: Any) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.watch, self.alert, self.own_fields = watch, alert, kind.fields(watch)
         self.fields = self._security_field(kind) | self.own_fields | self.fields
         if not alert.pk:
@@ -65,7 +65,7 @@ class AlertForm(forms.Form):
         if kind.about is About.NONE:
             return {}
         is_needed = kind.about is About.ONE
-        own = [(pk, f"{each.name} ({each.symbol})") for pk, each in self.watch.securities.items()]
+        own = [(pk, each.label) for pk, each in self.watch.securities.items()]
         choices = [("", "–" if is_needed else _("Every position")), *own]
         field = forms.ChoiceField(
             label=_("Security"), choices=choices, required=is_needed, widget=LongSelect
@@ -106,7 +106,7 @@ class ChannelForm(forms.Form):
 
     def __init__(self, user: User, data: Any) -> None:
         medium = Medium.NTFY if email_fault(user.email) else Medium.EMAIL
-        super().__init__(data, label_suffix="", initial={"medium": medium})
+        super().__init__(data, initial={"medium": medium})
         self.user = user
 
     def clean(self) -> None:

@@ -5,7 +5,7 @@ from django.utils.translation import ngettext
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.accounts.models import User
-from stockmaniac.analysis.paging import page_of
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.parameters import number_in
 from stockmaniac.pages.unread import Unread
 from stockmaniac.plugins.alerts.models import Alert, Delivery, Message

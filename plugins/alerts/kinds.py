@@ -21,7 +21,7 @@ from stockmaniac.expressions.alert_kinds import (
     price_notice,
     price_sentence,
 )
-from stockmaniac.expressions.fields import ExpressionField, PercentField
+from stockmaniac.expressions.fields import ExpressionField, MarginField
 from stockmaniac.expressions.formulas import (
     Formula,
     Use,
@@ -120,7 +120,7 @@ class DayMove(_ForSecurities):
         directions = [("either", _("Up or down")), ("above", _("Up")), ("below", _("Down"))]
         return {
             "direction": forms.ChoiceField(label=_("Direction"), choices=directions),
-            "percent": PercentField(label=_("By at least, in percent"), initial="5"),
+            "percent": MarginField(label=_("By at least, in percent"), initial="5"),
         }
 
     def summary(self, rule: Rule) -> str:

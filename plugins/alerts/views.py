@@ -11,10 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.expressions.alert_kinds import About, AlertKind, Rule
 from stockmaniac.expressions.watching import Watch
-from stockmaniac.pages.parameters import search_text
+from stockmaniac.pages.paging import page_of
+from stockmaniac.pages.parameters import posted, search_text
 from stockmaniac.plugins.alerts.checking import kinds_for
 from stockmaniac.plugins.alerts.forms import AlertForm
 from stockmaniac.plugins.alerts.keeping import save_alert
@@ -85,7 +85,7 @@ def _edit(request: Request, alert: Alert) -> HttpResponse:
     kind, watch = kinds_for(request.user).get(alert.kind), Watch.of(request.user)
     if kind is None:
         raise Http404
-    form = AlertForm(watch, kind, alert, request.POST if request.method == "POST" else None)
+    form = AlertForm(watch, kind, alert, posted(request))
     typed = form.filled() if form.is_valid() else None
     if typed and not {"preview", "replay"} & request.POST.keys():
         try:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.categories.groupings import groupings_of
 from stockmaniac.expressions.alert_kinds import About, AlertKind, Finding, Notice, Rule
-from stockmaniac.expressions.fields import PercentField
+from stockmaniac.expressions.fields import MarginField
 from stockmaniac.expressions.replaying import Firing
 from stockmaniac.expressions.watching import Watch
 from stockmaniac.notation import display
@@ -33,7 +33,7 @@ class Drifted(AlertKind):
     def fields(self, watch: Watch) -> dict[str, forms.Field]:
         return {
             "by": forms.ChoiceField(label=_("Grouping"), choices=list(watch.once(_titles).items())),
-            "points": PercentField(label=_("By at least, in percentage points"), initial="5"),
+            "points": MarginField(label=_("By at least, in percentage points"), initial="5"),
         }
 
     def summary(self, rule: Rule) -> str:

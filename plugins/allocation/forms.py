@@ -18,13 +18,14 @@ from stockmaniac.categories.reported import name_of, title_of
 from stockmaniac.ledger.models import Security
 from stockmaniac.notation import display
 from stockmaniac.notation.currencies import currency_code, is_currency
-from stockmaniac.notation.fields import NumberField
+from stockmaniac.notation.fields import PercentField
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.allocation.division import Division
 
 _SPARE_ROWS = 3
 
 
-class PercentField(NumberField):
+class _ShareField(PercentField):
     """Cleans to a ratio. Its initial value is text, which the privacy switch leaves readable."""
 
     def __init__(self, share: Decimal | None, label: str) -> None:
@@ -35,7 +36,7 @@ class PercentField(NumberField):
         self.widget.attrs["aria-label"] = label
 
     def to_python(self, value: Any) -> Decimal | None:
-        percent = super().to_python((value or "").strip().removesuffix("%"))
+        percent = super().to_python(value)
         if percent is not None and not 0 <= percent <= 100:
             raise ValidationError(_("Enter a percentage from 0 to 100."))
         return percent and percent / 100
@@ -51,7 +52,7 @@ def _category_field(label: str, initial: str = "", placeholder: str = "") -> for
 
 class _Form(forms.Form):
     def __init__(self, request: Request) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, label_suffix="")
+        super().__init__(posted(request))
 
     def store(self) -> None:
         raise NotImplementedError
@@ -87,7 +88,7 @@ class _SharesForm(_Form):
             self.fields[f"name_{row}"] = _category_field(
                 _("Category"), title_of(name), _("Another category")
             )
-            self.fields[f"share_{row}"] = PercentField(share, _("Percent"))
+            self.fields[f"share_{row}"] = _ShareField(share, _("Percent"))
 
     def typed_shares(self) -> Iterator[tuple[str, Decimal]]:
         for row in range(self._free_rows):
@@ -117,7 +118,7 @@ class TargetsForm(_SharesForm):
         # Fields go by name: quotes may reorder the categories while the form is open.
         self._fixed = {f"target_{name.encode().hex()}": name for name in names}
         for field, name in self._fixed.items():
-            self.fields[field] = PercentField(division.targets.get(name), division.title(name))
+            self.fields[field] = _ShareField(division.targets.get(name), division.title(name))
 
     @property
     def fixed_rows(self) -> list[tuple[str, Decimal | None, forms.BoundField]]:

@@ -50,7 +50,7 @@ class Plan:
 
     def __init__(self, focus: Focus, division: Division) -> None:
         self.focus, self.division = focus, division
-        self.form = PlanForm(focus.request.GET, label_suffix="")
+        self.form = PlanForm(focus.request.GET)
         asked = self.form.cleaned_data if self.form.is_valid() else {}
         self.cash, self.buys_only = asked.get("cash", ZERO), asked.get("buy_only", False)
         self._targets = rebalancing.full_targets(division.values, division.targets)

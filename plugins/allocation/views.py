@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.gaps import gaps_of_day
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.analysis.toolbar import Link
 from stockmaniac.categories.models import Basis, Grouping
 from stockmaniac.categories.reported import title_of
+from stockmaniac.pages.paging import page_of
 from stockmaniac.plugins.allocation.division import Division
 from stockmaniac.plugins.allocation.forms import AssignForm, GroupingForm, TargetsForm, WeightsForm
 from stockmaniac.plugins.allocation.overview import Overview

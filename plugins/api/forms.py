@@ -11,6 +11,8 @@ from stockmaniac.accounts.middleware import Request
 from stockmaniac.accounts.models import User
 from stockmaniac.api.callers import BEYOND_PORTFOLIOS, BY_DEFAULT, Permission
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.notation.fields import offer
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.api.models import App, Grant, Token, digest_of, new_secret
 
 MOST_REDIRECT_URIS = 10
@@ -45,14 +47,11 @@ class GrantForm(forms.Form):
     )
 
     def __init__(self, request: Request, offered: Iterable[str], ticked: Iterable[str]) -> None:
-        data = request.POST if request.method == "POST" else None
-        super().__init__(data, initial={"permissions": list(ticked)}, label_suffix="")
+        data = posted(request)
+        super().__init__(data, initial={"permissions": list(ticked)})
         self.user = request.user
-        for name, choices in {
-            "permissions": [(each.value, each.label) for each in Permission if each in offered],
-            "portfolios": list(portfolio_names(self.user).items()),
-        }.items():
-            self.fields[name].choices = choices  # type: ignore[attr-defined]
+        offer(self.fields["permissions"], [(p.value, p.label) for p in Permission if p in offered])
+        offer(self.fields["portfolios"], portfolio_names(self.user).items())
 
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data
@@ -120,7 +119,7 @@ class AppForm(forms.Form):
     )
 
     def __init__(self, request: Request) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, label_suffix="")
+        super().__init__(posted(request))
         self.user = request.user
 
     def clean_name(self) -> str:

@@ -18,7 +18,7 @@ class TimeTagForm(forms.Form):
 
     def __init__(self, tag: TimeTag, data: Any) -> None:
         initial = {name: getattr(tag, name) for name in self.base_fields}
-        super().__init__(data, initial=initial, label_suffix="")
+        super().__init__(data, initial=initial)
         self.tag = tag
 
     def clean(self) -> None:

@@ -7,10 +7,11 @@ from stockmaniac.accounting.stretches import Stretches, Unit
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.gaps import gaps_of_period
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.analysis.toolbar import Link
 from stockmaniac.ledger.reports import OBSTACLES
 from stockmaniac.pages.charts import Band
+from stockmaniac.pages.paging import page_of
+from stockmaniac.pages.parameters import posted
 from stockmaniac.pages.value_chart import paid_in_title, value_chart
 from stockmaniac.plugins.asset import listing
 from stockmaniac.plugins.asset.forms import TimeTagForm
@@ -52,7 +53,7 @@ def edit_tag(request: Request, pk: int | None = None) -> HttpResponse:
         tag = TimeTag(owner=request.user, first=focus.since or focus.last, last=focus.last)
     else:
         tag = get_object_or_404(TimeTag, owner=request.user, pk=pk)
-    form = TimeTagForm(tag, request.POST if request.method == "POST" else None)
+    form = TimeTagForm(tag, posted(request))
     if pk and "delete" in request.POST:
         tag.delete()
         messages.success(request, _("The time tag “%s” is deleted.") % tag)

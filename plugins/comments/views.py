@@ -4,10 +4,10 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.documents.targets import labels
 from stockmaniac.pages.attaching import selected_target, selection
 from stockmaniac.pages.main import render_editor
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.place import Place
 from stockmaniac.plugins.comments import keeping
 from stockmaniac.plugins.comments.forms import CommentForm

@@ -23,6 +23,7 @@ from stockmaniac.documents.storing import describe
 from stockmaniac.documents.targets import Target, kinds, labels, transactions_of
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.notation.fields import DayField
+from stockmaniac.pages.parameters import posted
 
 
 class DetailsForm(forms.Form):
@@ -39,7 +40,7 @@ def details(request: Request, pk: int) -> HttpResponse:
         document.delete()
         messages.success(request, _("“%s” is deleted.") % document)
         return redirect("documents:index")
-    form = DetailsForm(request.POST or None, initial=vars(document), label_suffix="")
+    form = DetailsForm(posted(request), initial=vars(document))
     if form.is_valid():
         describe(document, **form.cleaned_data)
         messages.success(request, _("Saved."))

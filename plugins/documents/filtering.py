@@ -11,7 +11,7 @@ from stockmaniac.documents.file_types import IMAGES, PDF
 from stockmaniac.documents.models import Document
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.tax_rules import TaxCalendar
-from stockmaniac.notation.fields import LongSelect
+from stockmaniac.notation.fields import LongSelect, offer
 
 UNASSIGNED = "none"
 
@@ -28,11 +28,11 @@ class FilterForm(forms.Form):
     type = _select(_("Type"))
 
     def __init__(self, scope: Scope, data: Any) -> None:
-        super().__init__(data, label_suffix="", auto_id="filter_%s")
+        super().__init__(data, auto_id="filter_%s")
         self._scope, self._calendar = scope, TaxCalendar(scope.viewer)
         self.fields["q"].widget = forms.SearchInput({"placeholder": self.fields["q"].label})
         portfolios = scope.portfolios().values_list("pk", "name")
-        for name, choices in {
+        offered: dict[str, list[tuple[Any, Any]]] = {
             "portfolio": [("", _("All portfolios")), *portfolios, (UNASSIGNED, _("Not assigned"))],
             "security": [("", _("All securities")), *scope.securities().values_list("pk", "name")],
             "year": [("", _("All tax years")), *self._years()],
@@ -42,8 +42,9 @@ class FilterForm(forms.Form):
                 ("image", _("Images")),
                 ("other", _("Other")),
             ],
-        }.items():
-            self.fields[name].choices = choices  # type: ignore[attr-defined]
+        }
+        for name, choices in offered.items():
+            offer(self.fields[name], choices)
 
     def matches(self) -> QuerySet[Document]:
         """Nothing if a filter is wrong, rather than more than was asked for."""

@@ -6,12 +6,12 @@ from django.core.paginator import Page
 from django.db.models import QuerySet
 
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.documents.assigning import assigned, may_unassign
 from stockmaniac.documents.limits import size_text
 from stockmaniac.documents.models import Document
 from stockmaniac.documents.targets import Target
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.pages.paging import page_of
 
 
 @dataclass(frozen=True)

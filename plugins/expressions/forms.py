@@ -20,7 +20,7 @@ class ExpressionForm(forms.Form):
     in_watchlists = forms.BooleanField(label=_("A column in watchlists"), required=False)
 
     def __init__(self, watch: Watch, expression: NamedExpression, data: Any) -> None:
-        super().__init__(data, label_suffix="", initial=vars(expression))
+        super().__init__(data, initial=vars(expression))
         self.expression = expression
         self.text_field = ExpressionField(watch, label=_("Expression"))
         self.text_field.widget.attrs["placeholder"] = "price / high(250) - 1"

@@ -11,6 +11,7 @@ from stockmaniac.expressions.models import NamedExpression
 from stockmaniac.expressions.naming import delete_expression
 from stockmaniac.expressions.vocabulary import NAMES, WINDOWS
 from stockmaniac.expressions.watching import Watch
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.expressions.forms import ExpressionForm
 
 MOST_PREVIEWED = 6
@@ -27,7 +28,7 @@ def edit_expression(request: Request, pk: int | None = None) -> HttpResponse:
     if expression.pk and "delete" in request.POST:
         return _delete(request, expression)
     watch = Watch.of(user)
-    form = ExpressionForm(watch, expression, request.POST if request.method == "POST" else None)
+    form = ExpressionForm(watch, expression, posted(request))
     if form.is_valid() and "preview" not in request.POST and form.save():
         messages.success(request, _("Saved."))
         return redirect("expressions:index")

@@ -12,11 +12,11 @@ from stockmaniac.accounting.entries import TAKING_LOTS, Kind
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.analysis.months import month_label, months_between
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.analysis.toolbar import Link
 from stockmaniac.ledger.gains import Gains
 from stockmaniac.notation import display
 from stockmaniac.pages.charts import Bars, bars_json
+from stockmaniac.pages.paging import page_of
 from stockmaniac.plugins.gains import table
 from stockmaniac.plugins.gains.forms import LotsForm
 from stockmaniac.plugins.gains.tax_years import TaxYears

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Changeset, Portfolio
-from stockmaniac.notation.fields import DayField
+from stockmaniac.notation.fields import DayField, offer
 
 _LOOKUPS = {"since": "at__date__gte", "until": "at__date__lte"}
 
@@ -24,12 +24,13 @@ class FilterForm(forms.Form):
     until = DayField(label=_("To"), required=False)
 
     def __init__(self, data: Any, owner: User) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.owner = owner
-        self.fields["portfolio"].choices = [  # type: ignore[attr-defined]
+        portfolios = [
             (each.pk, _("%s (deleted)") % each if each.deleted else each.name)
             for each in Portfolio.objects.filter(owner=owner)
         ]
+        offer(self.fields["portfolio"], portfolios)
 
     def changesets(self) -> QuerySet[Changeset]:
         """The newest first. A field that is wrong filters nothing."""

@@ -5,12 +5,12 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.downloads import csv_download
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.conflicts import ConflictError, ShortError
 from stockmaniac.ledger.models import Changeset
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.undoing import undo
 from stockmaniac.ledger.writing import AlreadyBookedError
+from stockmaniac.pages.paging import page_of
 from stockmaniac.plugins.history.chart import activity_chart
 from stockmaniac.plugins.history.events import Event, events
 from stockmaniac.plugins.history.forms import FilterForm

@@ -11,6 +11,7 @@ from stockmaniac.importing.columns import Grid
 from stockmaniac.importing.files import File, unpacked
 from stockmaniac.importing.outcome import Outcome
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.importer.decisions import Held
 from stockmaniac.plugins.importer.drafts import Importing
 from stockmaniac.plugins.importer.forms import ColumnsForm, HeldForm, MatchForm, SpinOffForm
@@ -25,7 +26,7 @@ def map_columns(request: Request, pk: int) -> HttpResponse:
     grid = _grid(importing, request.GET.get("file", ""))
     if grid is None:
         return redirect(importing.draft)
-    form = ColumnsForm(request.POST or None, grid, importing.layouts().of(grid)[0])
+    form = ColumnsForm(posted(request), grid, importing.layouts().of(grid)[0])
     if form.is_valid():
         importing.decisions.layouts[grid.signature] = asdict(form.layout)
         importing.save()
@@ -39,7 +40,7 @@ def correct_match(request: Request, pk: int) -> HttpResponse:
     if not key or "\0" in key or importing.draft.result is not None:
         return redirect(importing.draft)
     chosen = importing.decisions.securities
-    form = MatchForm(request.POST or None, Scope.of(request.user), chosen.pop(key, None))
+    form = MatchForm(posted(request), Scope.of(request.user), chosen.pop(key, None))
     if form.is_valid():
         if (security := form.cleaned_data["security"]) is not None:
             chosen[key] = security
@@ -58,7 +59,7 @@ def explain_spin_off(request: Request, pk: int) -> HttpResponse:
     )
     if (spin_off := next(found, None)) is None:
         return redirect(importing.draft)
-    form = SpinOffForm(request.POST or None, spin_off, said)
+    form = SpinOffForm(posted(request), spin_off, said)
     if form.is_valid():
         if form.answer:
             importing.decisions.spin_offs[symbol] = form.answer
@@ -105,7 +106,7 @@ def _rows(
     empty = Held("", "", request.user.base_currency, "", "")
     rows += [(held, None) for held in (*said.values(), *[empty] * FURTHER_ROWS) if portfolios]
     return [
-        (HeldForm(request.POST or None, number, held, () if position else portfolios), position)
+        (HeldForm(posted(request), number, held, () if position else portfolios), position)
         for number, (held, position) in enumerate(rows)
     ]
 

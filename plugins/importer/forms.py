@@ -15,7 +15,7 @@ from stockmaniac.importing.outcome import SpinOff
 from stockmaniac.ledger.rules import LARGEST
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.notation import display
-from stockmaniac.notation.fields import CurrencyField, LongSelect, NumberField
+from stockmaniac.notation.fields import CurrencyField, LongSelect, NumberField, offer
 from stockmaniac.notation.numbers import plain
 from stockmaniac.plugins.importer.decisions import Held
 
@@ -71,7 +71,7 @@ class ColumnsForm(forms.Form):
 
 class MatchForm(forms.Form):
     def __init__(self, data: Any, scope: Scope, chosen: int | None) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         securities = [
             (each.pk, " · ".join(filter(None, (each.name, each.symbol, each.isin, each.currency))))
             for each in scope.securities()
@@ -100,9 +100,9 @@ class SpinOffForm(forms.Form):
         if said:
             parent, share = said[0], Decimal(said[1])
         initial = {"parent": parent, "percent": share and Decimal(plain(share * 100))}
-        super().__init__(data, label_suffix="", initial=initial)
+        super().__init__(data, initial=initial)
         held = [(each.symbol, each.name) for each in spin_off.held]
-        self.fields["parent"].choices = [("", _("Not known")), *held]  # type: ignore[attr-defined]
+        offer(self.fields["parent"], [("", _("Not known")), *held])
 
     def clean(self) -> None:
         parent, percent = map(self.cleaned_data.get, ("parent", "percent"))

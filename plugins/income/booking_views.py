@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.rules import FIRST_DAY
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.pages.forms import ButtonForm
+from stockmaniac.pages.paging import page_of
 from stockmaniac.plugins.income import downloads
 from stockmaniac.plugins.income.dividends import Dividends
 from stockmaniac.plugins.income.forms import PlanForm, ReinvestmentForm

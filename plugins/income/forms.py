@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from copy import copy
 from datetime import date
 from decimal import Decimal
@@ -14,7 +13,7 @@ from stockmaniac.ledger import proposals
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.rules import LARGEST
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.notation.fields import CurrencyField, DayField, NumberField
+from stockmaniac.notation.fields import CurrencyField, DayField, NumberField, offer
 from stockmaniac.pages.forms import BookForm
 from stockmaniac.pages.transaction_form import id_field
 from stockmaniac.plugins.income.models import RHYTHMS, SavingsPlan
@@ -34,10 +33,9 @@ class PositionForm(BookForm):
             for pk, each in book.portfolios.items()
             if not each.archived or pk == self.initial.get("portfolio")
         ]
-        self._offer("portfolio", portfolios)
-        self._offer(
-            "security", [(pk, f"{s.name} ({s.symbol})") for pk, s in book.securities.items()]
-        )
+        securities = [(pk, each.label) for pk, each in book.securities.items()]
+        offer(self.fields["portfolio"], [("", "–"), *portfolios])
+        offer(self.fields["security"], [("", "–"), *securities])
         if len(focus.ledger.portfolios) == 1 and not record:
             self.initial["portfolio"] = next(iter(focus.ledger.portfolios))
 
@@ -52,9 +50,6 @@ class PositionForm(BookForm):
                     else _("This must be more than zero.")
                 )
                 self.add_error(name, message)
-
-    def _offer(self, name: str, choices: Iterable[tuple[int, str]]) -> None:
-        self.fields[name].choices = [("", "–"), *choices]  # type: ignore[attr-defined]
 
 
 class ReinvestmentForm(PositionForm):

@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounting.income import Income
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
-from stockmaniac.analysis.months import month_label
-from stockmaniac.analysis.paging import page_of
+from stockmaniac.analysis.months import month_label, month_names
 from stockmaniac.notation import display
 from stockmaniac.pages.charts import Bars, bars_json
+from stockmaniac.pages.paging import page_of
 from stockmaniac.plugins.income import downloads
 from stockmaniac.plugins.income.forecast import Forecast
 from stockmaniac.plugins.income.received import Received
@@ -29,7 +29,7 @@ def received(request: Request) -> HttpResponse:
         received=income,
         chart=_chart(income),
         is_net=is_net,
-        month_names=[display.day(date(2000, month, 1), "LLL") for month in range(1, 13)],
+        month_names=month_names(),
         years=list(_years(income, is_net=is_net)),
         page=page_of(request, income.by_position),
     )

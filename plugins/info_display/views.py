@@ -1,15 +1,14 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from stockmaniac.accounting.lots import Lot
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.market.models import Listing
 from stockmaniac.pages.main import render_editor
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.place import Place
 from stockmaniac.plugins.info_display.chart import price_chart
 
@@ -41,7 +40,7 @@ def facts(request: Request) -> HttpResponse:
         listing=Listing.objects.filter(securities=security).first(),
         unit_cost=unit_cost,
         performance=performance,
-        lots=Paginator(lots, request.preferences[ROWS_A_PAGE]).get_page(request.GET.get("page")),
+        lots=page_of(request, lots),
         splits=[split for split in ledger.prices(security).splits if split.day <= place.day],
         chart=price_chart(place, performance, security),
     )

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounts.models import User
 from stockmaniac.importing.files import File, refuse_if_too_large
 from stockmaniac.ledger.models import Security
+from stockmaniac.notation.fields import LongSelect
 from stockmaniac.plugins.news.addresses import feed_address
 from stockmaniac.plugins.news.headlines import follow_headlines, has_headlines
 from stockmaniac.plugins.news.mentions import interest_in, match_again, securities_of
@@ -63,7 +64,10 @@ class NameForm(forms.Form):
 
 class AssignForm(forms.Form):
     security = forms.ModelChoiceField(
-        Security.objects.none(), label=_("Assign to"), empty_label=_("Choose a security")
+        Security.objects.none(),
+        label=_("Assign to"),
+        empty_label=_("Choose a security"),
+        widget=LongSelect,
     )
 
     def __init__(self, securities: QuerySet[Security], data: Any) -> None:

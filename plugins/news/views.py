@@ -9,10 +9,10 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.importing.problems import listed
 from stockmaniac.ledger.scope import Scope
-from stockmaniac.pages.parameters import number_in
+from stockmaniac.pages.paging import page_of
+from stockmaniac.pages.parameters import number_in, posted
 from stockmaniac.plugins.news import reading
 from stockmaniac.plugins.news.forms import AddFeedForm, NameForm, OpmlForm
 from stockmaniac.plugins.news.models import FETCHING, Subscription
@@ -76,7 +76,7 @@ def edit_feed(request: Request, pk: int) -> HttpResponse:
         messages.success(request, _("You no longer follow “%s”.") % subscription)
         unsubscribe(subscription)
         return redirect("news:feeds")
-    form = NameForm(request.POST or None, initial={"name": subscription.name})
+    form = NameForm(posted(request), initial={"name": subscription.name})
     if form.is_valid():
         subscription.name = form.cleaned_data["name"]
         subscription.save(update_fields=["name"])

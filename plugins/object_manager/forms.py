@@ -15,9 +15,10 @@ from stockmaniac.ledger.models import Security
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.notation.fields import CurrencyField, DayField, NumberField
+from stockmaniac.notation.fields import CurrencyField, DayField, NumberField, offer
 from stockmaniac.pages.choosing import SecurityChoice
 from stockmaniac.pages.forms import BookForm
+from stockmaniac.pages.transaction_form import id_field
 from stockmaniac.plugins.object_manager.models import PriceAddress
 
 
@@ -89,14 +90,14 @@ class AddForm(BookForm):
 
 
 class MergeForm(BookForm):
-    into = forms.TypedChoiceField(label=_("Merge it into"), coerce=int)
+    into = id_field(_("Merge it into"))
 
     def __init__(self, request: Request, security: Security) -> None:
         super().__init__(request, Scope.of(request.user), security)
         self.security = security
-        others = self.scope.securities().exclude(pk=security.pk).values_list("pk", "name", "symbol")
-        choices = [(pk, f"{name} ({symbol})") for pk, name, symbol in others]
-        self.fields["into"].choices = [("", ""), *choices]  # type: ignore[attr-defined]
+        others = self.scope.securities().exclude(pk=security.pk).only("name", "symbol")
+        choices = [(each.pk, each.label) for each in others]
+        offer(self.fields["into"], [("", ""), *choices])
 
     def book(self, edit: Edit) -> None:
         kept = self.scope.securities().get(pk=self.cleaned_data["into"])

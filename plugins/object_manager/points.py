@@ -11,7 +11,7 @@ from django.core.paginator import Page
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
+from stockmaniac.pages.paging import page_of
 
 Key = TypeVar("Key")
 

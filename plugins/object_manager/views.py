@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.models import OwnRates, Security
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.restating import is_restated, take_as_traded
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.pages.forms import BookForm, ButtonForm
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.parameters import search_text
 from stockmaniac.plugins.object_manager.forms import (
     AddForm,

@@ -12,11 +12,12 @@ from django.views.decorators.http import require_POST
 
 from stockmaniac.accounting.money import exact
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.market.forms import SymbolForm
 from stockmaniac.market.looking_up import recent_history
 from stockmaniac.market.polling import QUOTES, listing_id
+from stockmaniac.pages.paging import page_of
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.object_updater.day_chart import day_chart
 from stockmaniac.plugins.object_updater.times import Moment, moment
 from stockmaniac.updater.status import Status, statuses, update_now
@@ -98,7 +99,7 @@ def reported(request: Request, pk: int) -> HttpResponse:
 
 def look_up(request: Request) -> HttpResponse:
     """Ask a source now, and store nothing."""
-    form = SymbolForm(request.POST or None, initial=request.GET.dict())
+    form = SymbolForm(posted(request), initial=request.GET.dict())
     context: dict[str, object] = {"form": form}
     if form.is_valid():
         try:

@@ -13,7 +13,7 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.series import Series
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.writing import Edit
-from stockmaniac.notation.fields import CurrencyField, DayField, NumberField
+from stockmaniac.notation.fields import CurrencyField, DayField, NumberField, offer
 from stockmaniac.pages.choosing import SecurityChoice
 from stockmaniac.pages.forms import BookForm
 from stockmaniac.pages.place import Place
@@ -64,7 +64,7 @@ class OpeningForm(BookForm):
             for each in place.ledger.portfolios.values()
             if not each.archived or place.portfolio
         ]
-        self.fields["portfolio"].choices = [(each.pk, each.name) for each in portfolios]  # type: ignore[attr-defined]
+        offer(self.fields["portfolio"], [(each.pk, each.name) for each in portfolios])
         self.fields["cash"].label = _("Cash, in %s") % place.book.currency
         if not any(each.tracks_cash for each in portfolios):
             self.fields["cash"].widget = forms.HiddenInput()

@@ -17,9 +17,9 @@ from stockmaniac.accounting.money import ZERO, rounded
 from stockmaniac.analysis.bars import Bar, bars
 from stockmaniac.analysis.downloads import cents, csv_download
 from stockmaniac.analysis.focus import Focus
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.ledger.models import KIND_LABELS
 from stockmaniac.notation import display
+from stockmaniac.pages.paging import page_of
 
 TITLES = {
     Span.INFLOWS: gettext_lazy("Paid in"),

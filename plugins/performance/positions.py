@@ -16,8 +16,8 @@ from stockmaniac.accounting.money import UNKNOWN, ZERO, exact, rounded
 from stockmaniac.analysis.bars import Bar, bars
 from stockmaniac.analysis.downloads import cents, csv_download
 from stockmaniac.analysis.focus import Focus
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.pages.columns import sort_key, sorting
+from stockmaniac.pages.paging import page_of
 from stockmaniac.plugins.performance.bridging import bridge_of
 
 COLUMNS = {

@@ -17,6 +17,7 @@ from stockmaniac.accounting.performance import Obstacle
 from stockmaniac.accounting.stretches import Stretches, Unit
 from stockmaniac.analysis.downloads import Cell, cents, csv_download
 from stockmaniac.analysis.focus import Focus
+from stockmaniac.analysis.months import month_names
 from stockmaniac.ledger.reports import OBSTACLES
 from stockmaniac.notation import display
 from stockmaniac.pages.charts import Band, Line, chart_json, thinned
@@ -66,7 +67,7 @@ class Returns:
 
     @property
     def month_names(self) -> list[str]:
-        return [display.day(date(2000, month, 1), "LLL") for month in range(1, 13)]
+        return month_names()
 
     @cached_property
     def years(self) -> list[Year]:

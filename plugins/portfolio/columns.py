@@ -44,7 +44,7 @@ def _prices(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
 
 def _day_changes(place: Place, holdings: Sequence[Holding]) -> list[Cell]:
     return [
-        Cell(display.percent(change, signed=True), display.direction(change, 0.00005), rank=change)
+        Cell(display.percent(change, signed=True), display.ratio_direction(change), rank=change)
         if each.quantity and (change := each.day_change) is not None
         else _EMPTY
         for each in holdings

@@ -12,6 +12,7 @@ from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Portfolio, Share
 from stockmaniac.ledger.scope import Scope, shares_with
 from stockmaniac.pages.main import render_window
+from stockmaniac.pages.parameters import posted
 from stockmaniac.pages.place import Place
 
 
@@ -23,7 +24,7 @@ class ShareForm(forms.Form):
     )
 
     def __init__(self, request: Request, portfolio: Portfolio) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(posted(request))
         self.portfolio = portfolio
 
     def clean_guest(self) -> User:

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Series
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.expressions.formulas import places_for, short_price
 from stockmaniac.pages.charts import Line, chart_json, thinned
 from stockmaniac.pages.main import render_editor
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.place import Place
 from stockmaniac.plugins.quote_records.market_key import DOWN, UP, Column, MarketKey
 from stockmaniac.plugins.quote_records.records import (

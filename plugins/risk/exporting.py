@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext_lazy as _
 
-from stockmaniac.expressions.fields import PercentField
+from stockmaniac.expressions.fields import MarginField
 from stockmaniac.importing.parts import Incoming, Item, Outgoing, Part, item_of, values_of
 from stockmaniac.plugins.risk.models import Exit
 
@@ -19,7 +19,7 @@ def _read(incoming: Incoming, item: Item) -> bool:
         f"{kind}_id": incoming.id_of(kind, item[kind]) for kind in ("portfolio", "security")
     }
     values = values_of(Exit, item, *_FIELDS)
-    PercentField().run_validators(values["trailing"])
+    MarginField().run_validators(values["trailing"])
     return Exit.objects.get_or_create(defaults=values, **position)[1]
 
 

@@ -8,11 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounting import risk
 from stockmaniac.accounting.money import ONE, UNKNOWN, rounded
-from stockmaniac.expressions.fields import LimitsForm, PercentField
+from stockmaniac.expressions.fields import LimitsForm, MarginField
 from stockmaniac.expressions.watching import Scene, Watch
 from stockmaniac.ledger.models import Security
 from stockmaniac.notation import display
-from stockmaniac.notation.fields import LongSelect, NumberField
+from stockmaniac.notation.fields import LongSelect, NumberField, offer
 from stockmaniac.plugins.risk.models import Exit
 
 _IN_RANGE = [MinValueValidator(Decimal("0.00000001")), MaxValueValidator(10**12)]
@@ -21,7 +21,7 @@ _IN_RANGE = [MinValueValidator(Decimal("0.00000001")), MaxValueValidator(10**12)
 class ExitForm(LimitsForm):
     limits = {"stop": _("Stop"), "target": _("Target")}
 
-    trailing = PercentField(
+    trailing = MarginField(
         label=_("Trailing stop, in percent"),
         required=False,
         help_text=_("From the best price since you set it. Of two stops, the nearer counts."),
@@ -63,18 +63,16 @@ class SizeForm(forms.Form):
         label=_("Stop"), validators=_IN_RANGE, help_text=_("Above the entry for a short sale.")
     )
     target = NumberField(label=_("Target"), required=False, validators=_IN_RANGE)
-    percent = PercentField(label=_("Risk, in percent of the capital"), initial="1")
+    percent = MarginField(label=_("Risk, in percent of the capital"), initial="1")
     capital = NumberField(label=_("Capital"), validators=_IN_RANGE)
 
     def __init__(self, watch: Watch, data: Any) -> None:
         capital = rounded(watch.holdings.value.amount)
-        super().__init__(
-            data, label_suffix="", initial={"capital": capital if capital > 0 else None}
-        )
+        super().__init__(data, initial={"capital": capital if capital > 0 else None})
         self.watch = watch
-        own = [(pk, f"{each.name} ({each.symbol})") for pk, each in watch.securities.items()]
+        own = [(pk, each.label) for pk, each in watch.securities.items()]
         other = _("Another, priced in %s") % watch.ledger.currency
-        self.fields["security"].choices = [("", other), *own]  # type: ignore[attr-defined]
+        offer(self.fields["security"], [("", other), *own])
 
     def size(self) -> Size | None:
         """None if something is wrong, which the form then says."""

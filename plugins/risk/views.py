@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.analysis.focus import Focus
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.expressions.watching import Watch
 from stockmaniac.notation import display
 from stockmaniac.notation.fields import LongSelect
+from stockmaniac.pages.paging import page_of
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.risk.exits import plans, save_exit
 from stockmaniac.plugins.risk.exposure import Exposure
 from stockmaniac.plugins.risk.forms import ExitForm, Size, SizeForm
@@ -53,7 +54,7 @@ def calculate_size(request: Request) -> HttpResponse:
     """It is posted, though it changes nothing, so that no amount stands in an address."""
     focus = Focus.of(request, default_period="1y")
     watch = Watch(focus.ledger, request.user.today)
-    form = SizeForm(watch, request.POST if request.method == "POST" else None)
+    form = SizeForm(watch, posted(request))
     size = form.size()
     return _render(
         focus,
@@ -74,7 +75,7 @@ def edit_exit(request: Request, portfolio: int, security: int) -> HttpResponse:
     planned = (
         plan.exit if plan else Exit(portfolio_id=portfolio, security_id=security, written=watch.day)
     )
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = ExitForm(watch.scene(security, portfolio), planned, data)
     if form.is_valid() and "preview" not in request.POST:
         form.fill()

@@ -6,31 +6,30 @@ from allauth.mfa.models import Authenticator
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.administration import BELONGINGS, Administration, is_last_admin
 from stockmaniac.accounts.confirming import asks_password
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.accounts.models import User
+from stockmaniac.pages.paging import page_of
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.user_manager.forms import AddAccountForm, DeleteForm, ResetForm
 from stockmaniac.registry.catalog import catalog
 
 
 def list_accounts(request: Request) -> HttpResponse:
-    paginator = Paginator(_accounts(), request.preferences[ROWS_A_PAGE])
-    context = {"page": paginator.get_page(request.GET.get("page")), "plugins": catalog.grantable}
+    context = {"page": page_of(request, _accounts()), "plugins": catalog.grantable}
     return render(request, "user_manager/accounts.html", context)
 
 
 @asks_password
 def add_account(request: Request) -> HttpResponse:
-    form = AddAccountForm(request.POST or None)
+    form = AddAccountForm(posted(request))
     if form.is_valid():
         options = form.cleaned_data.copy()
         try:
@@ -73,7 +72,7 @@ def manage_account(request: Request, pk: int) -> HttpResponse:
 @asks_password
 def delete_account(request: Request, pk: int) -> HttpResponse:
     user, admin = get_object_or_404(User, pk=pk), Administration.of(request)
-    form = DeleteForm(request.POST or None, user)
+    form = DeleteForm(posted(request), user)
     if form.is_valid():
         success = _("%s is deleted.") % user
         return _carry_out(request, lambda: admin.delete(user), success, then="user_manager:index")

@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Floats
 from stockmaniac.accounts.middleware import Request
-from stockmaniac.analysis.paging import page_of
 from stockmaniac.expressions.formulas import short_price
 from stockmaniac.expressions.models import NamedExpression
 from stockmaniac.expressions.vocabulary import day_changes
@@ -23,6 +22,7 @@ from stockmaniac.expressions.watching import Scene, Watch
 from stockmaniac.notation import display
 from stockmaniac.pages.columns import Cell, price_cell, sort_key, sorting
 from stockmaniac.pages.expression_cells import expression_cells
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.unread import HEADLINES, Headline
 from stockmaniac.plugins.watchlist.limits import BUY, SELL, Side
 from stockmaniac.plugins.watchlist.models import Entry, Watchlist
@@ -137,7 +137,7 @@ class WatchTable:
     def _change(self, entry: Entry, scene: Scene) -> Cell:
         change = day_changes(scene, 1).item()
         return Cell(
-            display.percent(change, signed=True), display.direction(change, 0.00005), rank=change
+            display.percent(change, signed=True), display.ratio_direction(change), rank=change
         )
 
     def _limit(self, entry: Entry, scene: Scene, side: Side) -> Cell:
@@ -173,7 +173,7 @@ def _sparkline(closes: Floats) -> str:
     points = " ".join(f"{x},{y}" for x, y in enumerate(depths))
     change = closes.item(-1) / closes.item(0) - 1 if closes[0] else nan
     return (
-        f'<svg class="sparkline {display.direction(change, 0.00005)}" role="img" '
+        f'<svg class="sparkline {display.ratio_direction(change)}" role="img" '
         f'aria-label="{display.percent(change, 1, signed=True)}" preserveAspectRatio="none" '
         f'viewBox="0 0 {len(depths) - 1} {_SPARK_HEIGHT}"><polyline points="{points}"/></svg>'
     )

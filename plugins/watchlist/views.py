@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.expressions.watching import Watch
+from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.watchlist.forms import AddForm, EntryForm, ListForm
 from stockmaniac.plugins.watchlist.keeping import first_list, save_entry, save_list
 from stockmaniac.plugins.watchlist.models import Entry, Watchlist
@@ -36,8 +37,8 @@ def name_list(request: Request, pk: int | None = None) -> HttpResponse:
             watchlist.delete()
             messages.success(request, _("Deleted."))
             return redirect("watchlist:index")
-    data = request.POST if request.method == "POST" else None
-    form = ListForm(data, initial={"name": watchlist.name}, label_suffix="")
+    data = posted(request)
+    form = ListForm(data, initial={"name": watchlist.name})
     if form.is_valid():
         watchlist.name = form.cleaned_data["name"]
         try:
@@ -56,7 +57,7 @@ def edit_entry(request: Request, pk: int) -> HttpResponse:
         messages.success(request, _("Removed."))
         return redirect("watchlist:list", back)
     scene = Watch.of(request.user).scene(entry.security_id)
-    form = EntryForm(scene, entry, request.POST if request.method == "POST" else None)
+    form = EntryForm(scene, entry, posted(request))
     if form.is_valid() and "preview" not in request.POST:
         form.fill()
         try:

@@ -13,3 +13,7 @@ def months_between(first: date, last: date) -> list[date]:
 
 def month_label(day: date) -> str:
     return display.day(day.replace(day=1), "MMM y")
+
+
+def month_names() -> list[str]:
+    return [display.day(date(2000, month, 1), "LLL") for month in range(1, 13)]

@@ -28,7 +28,7 @@ from stockmaniac.expressions.grammar import ExpressionError
 from stockmaniac.expressions.vocabulary import Unit
 from stockmaniac.expressions.watching import Definitions, Scene, Watch
 from stockmaniac.notation import display
-from stockmaniac.notation.fields import NumberField
+from stockmaniac.notation.fields import PercentField
 from stockmaniac.notation.numbers import plain
 
 
@@ -108,13 +108,10 @@ class ExpressionField(forms.CharField):
         return text
 
 
-class PercentField(NumberField):
-    """So many percent, typed with or without the sign."""
+class MarginField(PercentField):
+    """A percentage by which something may move, or be lost."""
 
     default_validators = [MinValueValidator(Decimal("0.01")), MaxValueValidator(99)]
-
-    def to_python(self, value: Any) -> Decimal | None:
-        return super().to_python((value or "").strip().removesuffix("%"))
 
 
 class LimitsForm(forms.Form):
@@ -124,7 +121,7 @@ class LimitsForm(forms.Form):
     """The label of each."""
 
     def __init__(self, scene: Scene, row: Any, data: Any) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.scene, self.row = scene, row
         hint = _("A price in %s, or an expression such as sma(200).") % scene.security.currency
         self.fields = {

@@ -101,7 +101,7 @@ class Calculated:
             current = old.valuation.closes
         elif self.links:
             current = loading.with_latest_quotes(self.closes, securities)
-        self.valuation = Valuation(self.records.replay, current)
+        self.valuation: Valuation = Valuation(self.records.replay, current)
         self._results = LRUCache[Hashable, Any](_RESULTS_A_BOOK)
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:

@@ -101,6 +101,11 @@ class Security(Record):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def label(self) -> str:
+        """For a list to choose from, where two may have one name."""
+        return f"{self.name} ({self.symbol})"
+
 
 class FormerSecurity(models.Model):
     """A security that was merged into another, under its old id, so that imports still know it."""

@@ -124,6 +124,11 @@ def direction(number: Decimal | float | None, threshold: float = 0.005) -> str:
     return "profit" if value >= threshold else "loss" if value <= -threshold else ""
 
 
+def ratio_direction(ratio: Decimal | float | None) -> str:
+    """The same for what shows as a percentage."""
+    return direction(ratio, 0.00005)
+
+
 @cache
 def _percent_sign(language: str) -> str:
     return str(Locale.parse(to_locale(language)).percent_formats[None].suffix[0])

@@ -1,12 +1,12 @@
 """Form fields that read figures as their user types them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -34,6 +34,11 @@ class LongSelect(forms.Select):
 @lru_cache(maxsize=16)
 def _options(choices: tuple[tuple[str, str], ...]) -> str:
     return "".join(f'<option value="{escape(x)}">{escape(label)}</option>' for x, label in choices)
+
+
+def offer(field: forms.Field, choices: Iterable[tuple[Any, Any]]) -> None:
+    """Fill a choice field whose choices depend on the user."""
+    cast(forms.ChoiceField, field).choices = list(choices)
 
 
 class _DiscreetNumber(forms.BoundField):
@@ -76,6 +81,13 @@ class NumberField(forms.Field):
             example = display.number_format().fixed(Decimal("1234.56"))
             message = _("This is not a number in your format, which looks like %(example)s.")
             raise ValidationError(message, params={"example": example}) from None
+
+
+class PercentField(NumberField):
+    """So many percent, typed with or without the sign."""
+
+    def to_python(self, value: Any) -> Decimal | None:
+        return super().to_python((value or "").strip().removesuffix("%"))
 
 
 class RatioField(forms.Field):

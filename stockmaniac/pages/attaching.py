@@ -18,7 +18,7 @@ class AttachingForm(forms.Form):
 
     def __init__(self, request: HttpRequest, scope: Scope, **options: Any) -> None:
         data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-        super().__init__(data, files, label_suffix="", **options)
+        super().__init__(data, files, **options)
         self.scope = scope
 
     def store(self) -> None:

@@ -28,4 +28,4 @@ def signed_percent(ratio: Decimal | float | None) -> str:
 
 @register.filter
 def ratio_direction(ratio: Decimal | float | None) -> str:
-    return display.direction(ratio, 0.00005)
+    return display.ratio_direction(ratio)

@@ -13,6 +13,7 @@ from stockmaniac.accounts.middleware import Request
 from stockmaniac.ledger.models import Record
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import AlreadyBookedError, Edit, editing, is_booked
+from stockmaniac.pages.parameters import posted
 
 R = TypeVar("R", bound=Record)
 
@@ -29,8 +30,8 @@ class BookForm(forms.Form):
     def __init__(
         self, request: Request, scope: Scope, record: Record | None = None, **kwargs: Any
     ) -> None:
-        kwargs.setdefault("data", request.POST if request.method == "POST" else None)
-        super().__init__(label_suffix="", **kwargs)
+        kwargs.setdefault("data", posted(request))
+        super().__init__(**kwargs)
         self.request, self.scope, self.record = request, scope, record
         if record:
             stored = {field.name: field.value_from_object(record) for field in record._meta.fields}

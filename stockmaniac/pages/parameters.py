@@ -1,10 +1,15 @@
-"""What many pages read from a URL or a button."""
+"""What many pages read from a request."""
 
 import re
 
 from django.http import Http404, HttpRequest, QueryDict
 
 LONGEST_SEARCH = 200
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data for a form: none until it is sent."""
+    return request.POST if request.method == "POST" else None
 
 
 def search_text(request: HttpRequest) -> str:

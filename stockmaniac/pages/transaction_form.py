@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounting.choices import capped, choices_text, parse_choices
 from stockmaniac.accounting.entries import TAKING_LOTS, Kind
 from stockmaniac.ledger import rules
-from stockmaniac.ledger.attention import short_key
+from stockmaniac.ledger.entering import confirm_short, fill_defaults, goes_short
 from stockmaniac.ledger.models import KIND_LABELS, Change, Security, Transaction
 from stockmaniac.ledger.writing import Edit
 from stockmaniac.notation.fields import CurrencyField, DayField, LongSelect, NumberField
@@ -23,8 +23,6 @@ from stockmaniac.pages.additions import TRANSACTION_FIELDS
 from stockmaniac.pages.forms import BookForm
 from stockmaniac.pages.place import Place
 
-# Sorts after every stored entry of its day, as a new one will.
-_NEWEST_ID = 2**62
 _REFERENCES = ("portfolio", "to_portfolio", "security", "to_security")
 
 
@@ -116,15 +114,14 @@ class TransactionForm(BookForm):
     def book(self, edit: Edit) -> None:
         transaction = self.build(self.chosen_security(edit))
         rules.check(transaction)
-        if self._goes_short(transaction):
+        if goes_short(self.place.book, transaction):
             if not self.cleaned_data["go_short"]:
                 self.fields["go_short"].widget = forms.CheckboxInput()
                 message = _(
                     "That is more than the portfolio holds then. Correct it, or confirm here."
                 )
                 raise ValidationError({"go_short": message})
-            if not self.scope.is_guest:
-                edit.dismiss(short_key(transaction.portfolio_id or 0, transaction.security_id or 0))
+            confirm_short(edit, transaction)
         edit.save(transaction)
         self.transaction = transaction
 
@@ -156,10 +153,7 @@ class TransactionForm(BookForm):
         transaction.lots = transaction.lots and self._lots_left(transaction)
         if transaction.settled is None:
             transaction.settled_currency = ""
-        if transaction.kind == Kind.SPLIT:
-            transaction.portfolio_id, transaction.currency = None, ""
-        elif not transaction.currency:
-            transaction.currency = security.currency if security else self.place.book.currency
+        fill_defaults(self.place.book, transaction, security)
         return transaction
 
     @property
@@ -178,12 +172,6 @@ class TransactionForm(BookForm):
             return ""
         return choices_text(capped(parse_choices(changed.lots), abs(changed.quantity)))
 
-    def _goes_short(self, transaction: Transaction) -> bool:
-        takes_shares = transaction.kind in {Kind.SELL, Kind.DELIVER_OUT, Kind.TRANSFER}
-        if not takes_shares or not transaction.security_id:
-            return False
-        return self.place.book.would_go_short(transaction.as_entry(transaction.pk or _NEWEST_ID))
-
     def _offer_choices(self) -> None:
         book, stored = self.place.book, self.initial
         selected = self.place.position_portfolio
@@ -191,7 +179,7 @@ class TransactionForm(BookForm):
         portfolios = [
             (pk, p.name) for pk, p in book.portfolios.items() if not p.archived or pk in in_use
         ]
-        securities = [(pk, f"{each.name} ({each.symbol})") for pk, each in book.securities.items()]
+        securities = [(pk, each.label) for pk, each in book.securities.items()]
         blank = [("", "–")]
         for name, choices in {
             "kind": [(kind.value, KIND_LABELS[kind]) for kind in self._open_kinds],

@@ -7,19 +7,19 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import Q, QuerySet
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounting.entries import DELIVERIES, Kind
 from stockmaniac.accounting.money import ONE
-from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security, Transaction
 from stockmaniac.notation import display
-from stockmaniac.notation.fields import DayField
+from stockmaniac.notation.fields import DayField, offer
 from stockmaniac.notation.numbers import ratio_text
 from stockmaniac.pages.additions import transaction_marks
+from stockmaniac.pages.paging import page_of
 from stockmaniac.pages.place import Place
 from stockmaniac.pages.transaction_form import TransactionForm
 
@@ -93,8 +93,8 @@ class FilterForm(forms.Form):
     until = DayField(label=_("To"), required=False)
 
     def __init__(self, data: Any, kinds: Sequence[Kind]) -> None:
-        super().__init__(data, label_suffix="", auto_id="filter_%s")
-        self.fields["type"].choices = [("", _("All")), *((k.value, KIND_LABELS[k]) for k in kinds)]  # type: ignore[attr-defined]
+        super().__init__(data, auto_id="filter_%s")
+        offer(self.fields["type"], [("", _("All")), *((k.value, KIND_LABELS[k]) for k in kinds)])
         if len(kinds) == 1:
             del self.fields["type"]
 
@@ -137,10 +137,7 @@ def list_transactions(
     if place.is_past:
         transactions = transactions.filter(day__lte=place.day)
     form = FilterForm(place.request.GET, form_class.kinds)
-    paginator = Paginator(
-        form.apply(transactions).order_by("-day", "-pk"), user.preferences[ROWS_A_PAGE]
-    )
-    page = paginator.get_page(place.request.GET.get("page"))
+    page = page_of(place.request, form.apply(transactions).order_by("-day", "-pk"))
     portfolios, securities = place.book.portfolios, place.book.records.securities
     lines = [
         Line(

@@ -7,17 +7,17 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from ninja import Body, Path, Query
 
-from stockmaniac.accounting.entries import TAKING_LOTS, Kind
+from stockmaniac.accounting.entries import Kind
 from stockmaniac.api.callers import ApiRequest, Caller, Permission
 from stockmaniac.api.routes import Routes
 from stockmaniac.api.shapes import Days, Id, Page, Paging, Shape, Within
 from stockmaniac.ledger import rules
-from stockmaniac.ledger.attention import short_key
+from stockmaniac.ledger.entering import confirm_short, fill_defaults, goes_short
 from stockmaniac.ledger.models import Transaction as Stored
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.ledger.writing import editing
-from stockmaniac.notation.numbers import plain
+from stockmaniac.notation.numbers import plain, ratio_text
 from stockmaniac.plugins.api.rest.kinds import demand_entering, entries_of, shown_to
 from stockmaniac.plugins.api.rest.transaction_shapes import (
     NewTransaction,
@@ -28,7 +28,6 @@ from stockmaniac.plugins.api.rest.transaction_shapes import (
 routes = Routes("Transactions")
 
 _FIGURES = ("quantity", "price", "amount", "fee", "tax", "settled", "cost_share")
-_AFTER_ALL_OTHERS = 2**62
 _CHANGING = Permission.TRANSACTIONS, Permission.WRITE
 
 
@@ -129,20 +128,15 @@ def _book(
     _check_references(ledger, new)
     if new.day > caller.user.today and not (before and before.day == new.day):
         raise ValidationError({"day": _("This day is still to come.")})
-    if new.kind == Kind.SPLIT:
-        new.portfolio_id, new.currency = None, ""
-    elif not new.currency:
-        security = ledger.securities.get(new.security_id or 0)
-        new.currency = security.currency if security else ledger.currency
+    fill_defaults(ledger, new, ledger.securities.get(new.security_id or 0))
     rules.check(new)
-    takes_shares = new.kind in TAKING_LOTS - {Kind.BUY} and new.security_id
-    is_short = takes_shares and ledger.would_go_short(new.as_entry(new.pk or _AFTER_ALL_OTHERS))
+    is_short = goes_short(ledger, new)
     if is_short and not go_short:
         text = _("That is more than the portfolio holds then. Correct it, or send go_short.")
         raise ValidationError({"quantity": text})
     with editing(scope, "api", caller.name) as edit:
-        if is_short and not scope.is_guest:
-            edit.dismiss(short_key(new.portfolio_id or 0, new.security_id or 0))
+        if is_short:
+            confirm_short(edit, new)
         edit.save(new)
     return _described(scope, _transactions(scope).get(pk=new.pk))
 
@@ -162,7 +156,7 @@ def _described(scope: Scope, stored: Stored) -> dict[str, Any]:
         "type": stored.kind,
         "date": stored.day,
         "time": stored.time and stored.time.isoformat(),
-        "ratio": ratio and f"{ratio.numerator}:{ratio.denominator}",
+        "ratio": ratio and ratio_text(ratio),
     }
     if scope.is_guest and not scope.includes(stored.portfolio_id):
         told |= {"portfolio_id": None, "note": "", "lots": ""}
