@@ -37,7 +37,8 @@ def time_commands(plain, with_stand_in):
         " ".join(each[: 1 + (each[0] == "report")]): milliseconds(partial(plain.run, *each))
         for each in commands
     }
-    return times | {"update, with no listing": milliseconds(partial(with_stand_in.run, "update"))}
+    # A whole `update` would mostly wait for its budget of requests; see benchmarks.updater.
+    return times | {"update rates": milliseconds(partial(with_stand_in.run, "update", "rates"))}
 
 
 def time_restart(installation, session):

@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-import xlsxwriter
-
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.formulas import escaped, unescaped
@@ -85,6 +83,8 @@ def series_as_csv(header: Sequence[str], all_series: Iterable[Labelled]) -> Iter
 
 
 def as_spreadsheet(table: Table) -> bytes:
+    import xlsxwriter
+
     with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as workbook:
         sheet, as_day = workbook.add_worksheet(), workbook.add_format({"num_format": "yyyy-mm-dd"})
         sheet.write_row(0, 0, table.header, workbook.add_format({"bold": True}))
