@@ -12,7 +12,7 @@ from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.journal import Origin, table_format
 from stockmaniac.importing.rows import NothingToBook, Row, Vocabulary, having
 from stockmaniac.importing.statement import NO_SECURITY, Identity, Parentage
-from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of
+from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of, opens
 
 # An action is a sentence that goes on with the security's name, so only its start counts.
 _ACTIONS = Vocabulary(
@@ -40,6 +40,8 @@ _ACTIONS = Vocabulary(
 )
 _MOVING_SHARES = {Action.EXTRA_SHARES, Action.SHARE_LEG, Action.DELIVERY}
 _CORE_CASH = re.compile(r"CASH|FDIC INSURED DEPOSIT.*")
+_CORE_FUNDS = {"SPAXX", "FDRXX", "FZFXX", "FCASH"}
+_REINVESTMENT = "reinvestment"
 _PARENT = re.compile(r"FROM:\( *([^ )]+)")
 _NAME = "description|security description"
 
@@ -64,6 +66,8 @@ def _events(row: Row) -> Iterator[Event]:
         multiplier=multiplier_of(security),
         account=row["account number|account"],
         note="" if security else row["action"],
+        opens=opens(row["action"]),
+        group=_REINVESTMENT if row["action"].casefold().startswith(_REINVESTMENT) else "",
     )
     if quantity and not row["symbol"] and event.multiplier == 1:
         yield from in_a_workplace_plan(event)
@@ -75,6 +79,8 @@ def _events(row: Row) -> Iterator[Event]:
     else:
         # Beside shares the amount is their worth, unless they were paid out.
         if quantity and action in _MOVING_SHARES and "payout" not in row["action"].casefold():
+            if action is Action.EXTRA_SHARES and event.cash:
+                event.price = event.price or abs(event.cash / quantity)
             event.cash = None
         yield event
     if row["cash balance"][-1:].isdigit():
@@ -87,6 +93,23 @@ def _events(row: Row) -> Iterator[Event]:
         )
 
 
+def _with_core_funds_as_cash(events: list[Event]) -> list[Event]:
+    """The cash balance includes the core fund. One that the user trades is a holding instead."""
+    traded = {
+        each.position
+        for each in events
+        if each.quantity and each.action is not Action.INTERNAL and each.group != _REINVESTMENT
+    }
+    for event in events:
+        is_core = event.security.symbol in _CORE_FUNDS and event.position not in traded
+        if is_core and event.action is Action.TRADE:
+            event.action = Action.INTERNAL
+    return events
+
+
 read = table_format(
-    Origin("Fidelity", AMERICAN, newest_first=True), having("run date", "action", "amount"), _events
+    Origin("Fidelity", AMERICAN, newest_first=True),
+    having("run date", "action", "amount"),
+    _events,
+    _with_core_funds_as_cash,
 )

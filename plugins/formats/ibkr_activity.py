@@ -20,6 +20,7 @@ from stockmaniac.importing.rows import NothingToBook, Row, Vocabulary
 from stockmaniac.importing.statement import NO_SECURITY, Identity, Statement
 from stockmaniac.importing.tables import Table, read_sections
 from stockmaniac.notation.currencies import is_currency
+from stockmaniac.plugins.formats import ibkr_contracts as contracts
 from stockmaniac.plugins.formats import ibkr_flex as flex
 from stockmaniac.plugins.formats.american import multiplier_of
 from stockmaniac.plugins.formats.ibkr_languages import in_english, is_translated
@@ -63,6 +64,7 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
     for event in journal.events:
         event.account = event.account or account.partition(" ")[0]
         event.security = report.completed(event.security)
+    journal.events = contracts.as_results(journal.events)
     return journal.close()
 
 
@@ -136,9 +138,12 @@ class _Report:
             cash=row.needed("proceeds|notional value"),
             multiplier=self._multiplier(row),
             account=row["account"],
+            opens=contracts.opens(row),
         )
         column = next((name for name in row.headings if name.startswith("comm")), "")
         charged_in = column[-3:].upper() if column.startswith("comm_in_") else trade.currency
+        if contracts.is_about_one(row):
+            return contracts.traded(row, trade, -row.number(column), charged_in)
         is_exchange = row["asset category"].startswith("Forex") or flex.is_pair(row["symbol"])
         return flex.settle_trade(trade, -row.number(column), charged_in, is_exchange=is_exchange)
 
@@ -180,6 +185,7 @@ class _Report:
         )
 
     def _position(self, row: Row) -> Iterator[Event]:
+        contracts.pass_over(row)
         yield Event(
             row.source,
             Action.HOLDING,

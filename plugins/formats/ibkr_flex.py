@@ -21,6 +21,7 @@ from stockmaniac.importing.statement import NO_SECURITY, Identity, Parentage, St
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.currencies import is_currency
 from stockmaniac.notation.numbers import POINT
+from stockmaniac.plugins.formats import ibkr_contracts as contracts
 
 ORIGIN = Origin("Interactive Brokers", Conventions(POINT))
 CASH_TYPES = Vocabulary(
@@ -58,6 +59,7 @@ def read_xml(file: File, said: Conventions, statement: Statement) -> bool:
                 journal.read(journal.rows(Table.of(file.name, records)), _ELEMENTS[tag])
             else:
                 statement.pass_over(file.name, [line for line, _cells in records], tag)
+    journal.events = contracts.as_results(journal.events)
     return journal.close()
 
 
@@ -87,6 +89,9 @@ def _trade(row: Row) -> Iterator[Event]:
     event.cash, event.tax = abs(worth).copy_sign(-quantity), -row.number("taxes")
     commission = -row.number("ibCommission|commission")
     charged_in = row.currency("ibCommissionCurrency|commissionCurrency") or event.currency
+    event.opens = contracts.opens(row)
+    if contracts.is_about_one(row):
+        return contracts.traded(row, event, commission, charged_in)
     is_exchange = row[_CATEGORY] == "CASH" or (
         not row[_CATEGORY]
         and not event.security.isin
@@ -143,6 +148,7 @@ def cash_action(kind: str, description: str) -> Action:
 
 def corporate_action(row: Row) -> Iterator[Event]:
     _pass_over_summary(row)
+    contracts.pass_over(row)
     text = row["actionDescription|description"][:500]
     event = _event(
         row, Action.SHARE_LEG, _WHEN, quantity=row.number("quantity"), cash=row.number("proceeds")
@@ -174,6 +180,7 @@ def _ratio_in(description: str) -> Fraction | None:
 
 def transfer(row: Row) -> Iterator[Event]:
     _pass_over_summary(row)
+    contracts.pass_over(row)
     sign = -1 if row["direction"].upper() == "OUT" else 1
     quantity = row.number("quantity|qty")
     event = _event(
@@ -190,6 +197,7 @@ def transfer(row: Row) -> Iterator[Event]:
 
 
 def _position(row: Row) -> Iterator[Event]:
+    contracts.pass_over(row)
     if row["levelOfDetail"].upper() == "LOT":
         raise NothingToBook(_("repeats other rows"))
     if not row["reportDate|toDate"]:
@@ -271,4 +279,6 @@ _CSV_SECTIONS: dict[tuple[str, ...], Reader] = {
     ("quantity", "proceeds", "value|actionID"): corporate_action,
     ("amount", "type|description", "dateTime|settleDate"): _cash,
 }
-read_csv = table_format(ORIGIN, having("currencyPrimary|clientAccountID"), _csv_events)
+read_csv = table_format(
+    ORIGIN, having("currencyPrimary|clientAccountID"), _csv_events, contracts.as_results
+)

@@ -50,6 +50,9 @@ _COLUMNS = _by_word(
         "t_price": "t_kurs prix_trans precio_trans t_precio",
         "close_price": "schlusskurs cours_de_cloture precio_de_cierre",
         "proceeds": "erlos produit productos",
+        "notional_value": "nominalwert valeur_notionnelle valor_nocional",
+        "realized_p_l": "realisierter_g_v p_l_realise pyg_realizadas",
+        "code": "codigo",
         "value": "wert valeur valor",
         "amount": "betrag montant importe",
     }

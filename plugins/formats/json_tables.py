@@ -16,7 +16,12 @@ def export_with(file: File, key: str) -> dict[str, Any] | None:
     if not file.text[:100].lstrip().startswith("{") or f'"{key}"' not in file.text:
         return None
     try:
-        export = json.loads(file.text, parse_float=SpreadsheetNumber, parse_int=SpreadsheetNumber)
+        export = json.loads(
+            file.text,
+            parse_float=SpreadsheetNumber,
+            parse_int=SpreadsheetNumber,
+            parse_constant=str,
+        )
     except (ValueError, RecursionError) as error:
         raise UnreadableFileError(file.name, _("This JSON cannot be read: %s.") % error) from None
     return export if isinstance(export.get(key), list) else None

@@ -23,7 +23,7 @@ from stockmaniac.importing.sheets import SpreadsheetNumber
 from stockmaniac.importing.statement import Identity, Statement
 from stockmaniac.importing.tables import Table
 from stockmaniac.notation.numbers import POINT
-from stockmaniac.plugins.formats.american import multiplier_of
+from stockmaniac.plugins.formats.american import multiplier_of, opens
 
 _DEEPEST = 100
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.]*)\s*(/?)>([^<]*)")
@@ -160,6 +160,7 @@ def _events(earlier: list[Event], row: Row) -> Iterator[Event]:
         account=f"{row['brokerid']} {row['acctid']}".strip(),
         note=row["memo|name"],
         reference=row["fitid"],
+        opens=opens(row["optselltype|selltype"]),
     )
     match action:
         case Action.BUY | Action.SELL:

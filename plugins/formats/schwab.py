@@ -11,7 +11,7 @@ from stockmaniac.importing.journal import Journal, Origin, table_format
 from stockmaniac.importing.rows import Row, Vocabulary, having
 from stockmaniac.importing.statement import NO_SECURITY, Statement
 from stockmaniac.importing.tables import Table
-from stockmaniac.plugins.formats.american import CUSIP, multiplier_of
+from stockmaniac.plugins.formats.american import CUSIP, multiplier_of, opens
 from stockmaniac.plugins.formats.json_tables import export_with, table_in
 
 _ORIGIN = Origin("Schwab", AMERICAN, newest_first=True)
@@ -61,6 +61,7 @@ def _events(row: Row) -> Iterator[Event]:
         price=price,
         cash=cash,
         fee=row.number(_FEES),
+        opens=opens(row["action"]),
         multiplier=multiplier_of(security),
         note="" if security else row["description"],
     )

@@ -37,14 +37,15 @@ def _events(row: Row) -> Iterator[Event]:
     if action is Action.TRADE and amount is None and not price:
         amount = ZERO
     has_security = row["symbol"] and action is not Action.PAYMENT
+    # Many cash rows repeat the shares that are held. A dividend's help to prove a split.
+    counts_shares = row["category"].upper() != "CASH" or action is Action.DIVIDEND
     yield row.event(
         action,
         "date|datetime",
         row.currency("currency"),
         time=None,
         security=row.security("symbol", name="name") if has_security else NO_SECURITY,
-        # Many cash rows repeat the shares that are held.
-        quantity=ZERO if row["category"].upper() == "CASH" else row.number("shares"),
+        quantity=row.number("shares") if counts_shares else ZERO,
         # Bonds come with a price near 1, and are quoted near 100.
         price=price / BOND if price and is_bond else price,
         multiplier=BOND if is_bond else ONE,

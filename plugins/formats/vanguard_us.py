@@ -13,7 +13,7 @@ from stockmaniac.importing.journal import Journal, Origin
 from stockmaniac.importing.rows import Row, Vocabulary, having
 from stockmaniac.importing.statement import NO_SECURITY, Identity, Statement
 from stockmaniac.importing.tables import read_sections
-from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of
+from stockmaniac.plugins.formats.american import in_a_workplace_plan, multiplier_of, opens
 
 _TYPES = Vocabulary(
     {
@@ -42,6 +42,7 @@ _PLAN_TYPES = Vocabulary(
         r"contribution|rollover|transfer|loan|withdrawal|distribution": Action.PAYMENT,
     }
 )
+_SETTLEMENT_FUND = "VMFXX"
 _ACCOUNT, _NAME = "account number|plan number", "investment name|fund name"
 _HEADERS = (
     having(_ACCOUNT, _NAME, "shares", "total value"),
@@ -73,7 +74,22 @@ def read(file: File, said: Conventions, statement: Statement) -> bool:
         (row for row in rows if "trade date" not in row),
         lambda row: _position(row, security(row), day),
     )
+    _state_settlement_funds_as_cash(journal)
     return journal.close()
+
+
+def _state_settlement_funds_as_cash(journal: Journal) -> None:
+    """Cash is swept into such a fund. Where the rows count its shares, it is a holding instead."""
+    rows = [each for each in journal.events if each.action is not Action.HOLDING]
+    swept = {each.position for each in rows if each.action is Action.INTERNAL}
+    traded = {e.position for e in rows if e.quantity and e.action is not Action.INTERNAL}
+    for event in (each for each in journal.events if each.action is Action.HOLDING):
+        symbol = event.security.symbol
+        # The tickers of money market funds end so.
+        is_cash = symbol == _SETTLEMENT_FUND or (symbol.endswith("XX") and event.position in swept)
+        if is_cash and event.position not in traded:
+            event.action, event.security, event.cash = Action.BALANCE, NO_SECURITY, event.quantity
+            journal.statement.with_cash.add(journal.portfolio(event.account))
 
 
 def _events(row: Row, security: Identity) -> Iterator[Event]:
@@ -103,6 +119,7 @@ def _events(row: Row, security: Identity) -> Iterator[Event]:
         multiplier=multiplier_of(security),
         account=row[_ACCOUNT],
         note="" if security else row["transaction description"],
+        opens=opens(row["transaction type"]),
     )
     return event.without_accrued_interest(row.number("accrued interest") if is_trade else ZERO)
 

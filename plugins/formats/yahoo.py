@@ -98,6 +98,8 @@ def _lot(row: Row, statement: Statement) -> Iterator[Event]:
         statement.securities.append(SecurityRow(row.source, security, {}))
         raise NothingToBook(_("only watched"))
     action = _TYPES[row["transaction type"]] if row["transaction type"] else Action.TRADE
+    # The commission is typed freely. Beside a price in pence, 9.95 means pounds and 995 pence.
+    commission, per_major = abs(row.number("commission")), major_unit(currency)[1]
     event = Event(
         row.source,
         action,
@@ -106,7 +108,9 @@ def _lot(row: Row, statement: Statement) -> Iterator[Event]:
         security,
         quantity,
         price,
-        fee=abs(row.number("commission")),
+        fee=commission * per_major if commission < per_major else commission,
+        fee_as_written=commission,
+        opens="short" in row["transaction type"].casefold(),
         note=row["comment"],
         is_undated=not row["trade date"],
     )

@@ -37,6 +37,8 @@ class Decisions:
     transfers: list[str] = field(default_factory=list)
     holdings: list[Held] = field(default_factory=list)
     openings: list[str] = field(default_factory=list)
+    splits: list[str] = field(default_factory=list)
+    not_splits: list[str] = field(default_factory=list)
     spin_offs: dict[str, list[str]] = field(default_factory=dict)
     skips_unknown: bool = False
 
@@ -62,6 +64,8 @@ class Decisions:
             transfers=set(self.transfers),
             holdings=[_stated(each, today) for each in self.holdings],
             openings=set(self.openings),
+            splits=set(self.splits),
+            not_splits=set(self.not_splits),
             spin_offs={new: (old, Decimal(share)) for new, (old, share) in self.spin_offs.items()},
         )
 
@@ -83,5 +87,6 @@ def _stated(held: Held, today: date) -> Stated:
         held.currency,
         Decimal(held.amount),
         is_opening=True,
+        is_typed=True,
         cost=Decimal(held.cost) if held.cost else None,
     )

@@ -9,16 +9,16 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounts.models import User
 from stockmaniac.importing.matching import name_key
 from stockmaniac.importing.outcome import Line, Outcome, Status
 from stockmaniac.importing.problems import listed
 from stockmaniac.importing.statement import Identity
 from stockmaniac.ledger.attention import Topic
-from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security, Transaction
+from stockmaniac.ledger.models import Portfolio, Security
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.plugins.importer.shown_rows import ShownRow, shown_rows
 
 ROWS_A_PAGE = 50
 
@@ -169,21 +169,8 @@ class Preview:
         return Paginator(self.lists[self.shown][1], ROWS_A_PAGE).get_page(self.query.get("page"))
 
     @property
-    def rows(self) -> list[tuple[Line, Any, str]]:
-        """Each with its type, and where its twin came from."""
-        return [
-            (line, _type_of(line), _origin(line.twin) if line.twin else "") for line in self.page
-        ]
-
-
-def _type_of(line: Line) -> Any:
-    return KIND_LABELS[Kind.SPINOFF if line.row.parentage else line.row.values["kind"]]
-
-
-def _origin(transaction: Transaction) -> str:
-    if transaction.imported_from.endswith("…"):
-        return _("a table, read by its columns")
-    return transaction.imported_from or _("typed")
+    def rows(self) -> list[ShownRow]:
+        return shown_rows(list(self.page), self.outcome.matches)
 
 
 def _how(identity: Identity, security: Security) -> str:

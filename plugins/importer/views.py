@@ -118,12 +118,14 @@ def _take_decisions(sent: QueryDict, decisions: Decisions) -> None:
     ticked = set(sent.getlist("take"))
 
     def changed(keys: Iterable[str], name: str, *, if_ticked: bool = True) -> list[str]:
-        shown = set(filter(str.isalnum, sent.get(name, "").split()))
+        shown = set(filter(str.isalnum, " ".join(sent.getlist(name)).split()))
         return sorted(set(keys) - shown | (shown & ticked if if_ticked else shown - ticked))
 
     decisions.skipped = changed(decisions.skipped, "new", if_ticked=False)
     decisions.not_duplicates = changed(decisions.not_duplicates, "duplicates")
     decisions.transfers = changed(decisions.transfers, "transfers")
+    decisions.splits = changed(decisions.splits, "splits")
+    decisions.not_splits = changed(decisions.not_splits, "likely_splits", if_ticked=False)
     if "all_openings" in sent:
         ticked.update(sent.get("openings", "").split())
     decisions.openings = changed(decisions.openings, "openings")

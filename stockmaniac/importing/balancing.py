@@ -11,7 +11,7 @@ from stockmaniac.importing import openings
 from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.events import OPTION
 from stockmaniac.importing.fingerprints import derived
-from stockmaniac.importing.outcome import Opening, Outcome
+from stockmaniac.importing.outcome import Opening, Outcome, Status, having_status
 from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Guard, Source
 from stockmaniac.importing.reconciling import Claim, differences
@@ -35,6 +35,7 @@ class Balancing:
 
     def book(self, statement: Statement, choices: Choices) -> None:
         """After the rows are written."""
+        self._accept_short_sales()
         claims = self._outcome.claims
         for stated in statement.stated:
             with self._guard(stated.source):
@@ -51,6 +52,10 @@ class Balancing:
             self._propose(self._replay(), list(self._edit.scope.securities()), choices)
             for opening in (each for each in self._outcome.openings if each.is_booked):
                 self._write(Source(opening.transaction.note), opening.transaction)
+        if self._typed:
+            self._outcome.closings += openings.for_surpluses(self._replay(), self._typed)
+            for closing in self._outcome.closings:
+                self._write(Source(closing.note), closing)
 
     def compare(self, ledger: Ledger) -> None:
         """With the finished book, from which mere proposals come without a replay of their own."""
@@ -58,6 +63,15 @@ class Balancing:
         if not self._has_proposed:
             self._propose(book, securities, Choices())
         self._outcome.differences = differences(book, self._outcome.claims, securities, self._typed)
+
+    def _accept_short_sales(self) -> None:
+        """So that no missing purchase is looked for, now or under "Needs attention"."""
+        new = having_status(self._outcome.lines, Status.NEW)
+        if sold := {line.position for line in new if line.row.may_go_short}:
+            for key, position in self._replay().positions.items():
+                if key in sold and position.goes_short(None):
+                    self._edit.dismiss(short_key(*key))
+                    self._dismissed.add(short_key(*key))
 
     def _bring_about_positions(self, claims: Sequence[Claim]) -> None:
         for _day, of_one_day in groupby(claims, lambda claim: claim.stated.day):

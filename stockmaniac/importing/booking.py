@@ -23,21 +23,17 @@ from stockmaniac.importing.outcome import Line, Outcome, Progress, Status, havin
 from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
 from stockmaniac.importing.recognising import placed_rows
+from stockmaniac.importing.reconciling import Claim
 from stockmaniac.importing.remembering import remember_layouts
 from stockmaniac.importing.share_changes import settle
 from stockmaniac.importing.spin_offs import SpinningOff
-from stockmaniac.importing.statement import (
-    Parentage,
-    PriceRows,
-    ShareChange,
-    Statement,
-    TransactionRow,
-)
+from stockmaniac.importing.split_evidence import Afterwards
+from stockmaniac.importing.statement import Parentage, PriceRows, ShareChange, Statement
 from stockmaniac.importing.transfers import join_deliveries
 from stockmaniac.ledger.attention import concerns
 from stockmaniac.ledger.cache import replay_within_edit
 from stockmaniac.ledger.merging import prices_for_successor
-from stockmaniac.ledger.models import Transaction
+from stockmaniac.ledger.models import Security, Transaction
 from stockmaniac.ledger.proposals import replace_accepted
 from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
@@ -183,37 +179,50 @@ class _Booking:
 
     def _add_transactions(self, new: list[Line]) -> None:
         # A change of shares is settled by what the book holds just before it.
-        waiting = []
-        for line in sorted(new, key=lambda each: each.transaction.day):
-            row, transaction = line.row, line.transaction
+        waiting, new = [], sorted(new, key=lambda each: each.transaction.day)
+        for done, line in enumerate(new, 1):
+            row = line.row
             if row.change is None and row.parentage is None:
-                waiting.append(transaction)
+                waiting.append(line.transaction)
                 continue
             self._write(waiting, checked=True)
             waiting = []
             with self._row(row.source):
                 if row.change:
-                    self._change_shares(row, row.change, transaction)
+                    self._change_shares(line, row.change, new[done:])
                 elif row.parentage:
-                    self._spin_off(row, row.parentage, transaction)
+                    self._spin_off(line, row.parentage)
         self._write(waiting, checked=True)
 
-    def _change_shares(
-        self, row: TransactionRow, change: ShareChange, delivery: Transaction
-    ) -> None:
-        old = new = self.placing.security(row.security)
+    def _change_shares(self, line: Line, change: ShareChange, rest: list[Line]) -> None:
+        old = new = self.placing.security(line.row.security)
         if change.successor:
             new = self.placing.successor(change.successor, old)
-        settled = settle(self._replay(), delivery, change, old, new)
+        later = Afterwards(
+            [each for each in rest if each.position == line.position],
+            self._claims_about(line, old),
+        )
+        settled = settle(self._replay(), line, (old, new), later, self.choices)
         self._write(settled.transactions)
+        line.instead = settled.transactions[0]
         self.names.hand_over_symbol(old, new, change.successor.symbol)
         self.remarks.doubts += filter(None, [settled.remark])
+        self.outcome.splits += filter(None, [settled.proposal])
 
-    def _spin_off(self, row: TransactionRow, parentage: Parentage, purchase: Transaction) -> None:
-        portfolio = self.placing.portfolio(row.source, row.portfolio)
-        spinning = SpinningOff(self._replay(), self.names, portfolio, purchase)
-        spin_off, transaction = spinning.settle(parentage, self.choices.spin_offs)
-        self._write([transaction])
+    def _claims_about(self, line: Line, security: Security) -> list[Claim]:
+        """The typed ones last, since they take the place of the others."""
+        claims = [
+            (self.placing.typed_claim if stated.is_typed else self.placing.claim)(stated)
+            for stated in (*self.statement.stated, *self.choices.holdings)
+            if stated.security and self.names.find(stated.security) == security
+        ]
+        return [each for each in claims if each.portfolio.pk == line.transaction.portfolio_id]
+
+    def _spin_off(self, line: Line, parentage: Parentage) -> None:
+        portfolio = self.placing.portfolio(line.row.source, line.row.portfolio)
+        spinning = SpinningOff(self._replay(), self.names, portfolio, line.transaction)
+        spin_off, line.instead = spinning.settle(parentage, self.choices.spin_offs)
+        self._write([line.instead])
         self.outcome.spin_offs.append(spin_off)
 
     def _add_prices(self, prices: PriceRows) -> None:

@@ -32,5 +32,9 @@ class Choices:
     """Typed ones, by the names that their portfolios have in the book."""
     openings: Container[str] = ()
     """The proposed opening balances that are accepted."""
+    splits: Container[str] = ()
+    """The unproven splits that are accepted."""
+    not_splits: Container[str] = ()
+    """The likely ones that are declined."""
     spin_offs: Mapping[str, tuple[str, Decimal]] = field(default_factory=dict)
     """For a spun-off security's symbol, that of its parent and the share of the cost that moves."""

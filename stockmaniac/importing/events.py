@@ -89,6 +89,10 @@ class Event:
     is_undated: bool = False
     only_with_cash: bool = False
     parentage: Parentage | None = None
+    opens: bool | None = None
+    """Whether a trade opens a position or closes one, if the file says."""
+    fee_as_written: Decimal | None = None
+    """Where `fee` corrects the file's unit."""
 
     def __post_init__(self) -> None:
         if self.action is Action.SPIN_OFF:
@@ -111,6 +115,13 @@ class Event:
     def gross(self) -> Decimal:
         """The cash before fee and tax."""
         return (self.cash or ZERO) + self.fee + self.tax
+
+    @property
+    def may_go_short(self) -> bool:
+        """Options are often sold first."""
+        is_option = self.multiplier == OPTION and bool(self.cash)
+        is_sale = self.action is Action.TRADE and self.quantity < 0
+        return is_sale and (is_option if self.opens is None else self.opens)
 
     def without_accrued_interest(self, accrued: Decimal) -> Iterator["Event"]:
         """A trade, and apart from it the interest that its cash includes."""

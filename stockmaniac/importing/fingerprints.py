@@ -35,6 +35,8 @@ class Fingerprints:
 
     def _of(self, transaction: Transaction, row: TransactionRow) -> str:
         values, file, reference = vars(transaction), row.source.file, row.reference
+        if row.as_written:
+            values = values | row.as_written
         if row.is_undated:
             values = values | {"day": None}
         # An id alone is not enough: many files just number their rows from 1.

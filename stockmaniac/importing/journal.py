@@ -149,6 +149,8 @@ class Journal:
                 is_undated=event.is_undated,
                 only_with_cash=event.only_with_cash,
                 parentage=event.parentage if event.quantity > 0 and not event.cash else None,
+                may_go_short=event.may_go_short,
+                as_written={"fee": event.fee_as_written} if event.fee_as_written else None,
             )
         )
 

@@ -20,7 +20,7 @@ ORIGIN = "opening balance"
 
 
 def for_claims(book: Replay, claims: Iterable[Claim]) -> Iterator[tuple[Claim, Transaction]]:
-    """The last claim about each position or balance counts. Too much in the book has no remedy."""
+    """The last claim about each position or balance counts."""
     last = {claim.subject: claim for claim in sorted(claims, key=lambda claim: claim.stated.day)}
     starts = _starts(book)
     for claim in last.values():
@@ -33,6 +33,14 @@ def for_claims(book: Replay, claims: Iterable[Claim]) -> Iterator[tuple[Claim, T
             opening.quantity = scaled(opening.quantity, 1 / ratio)
             opening.price = claim.stated.cost and scaled(claim.stated.cost, ratio)
         yield claim, _marked(opening)
+
+
+def for_surpluses(book: Replay, claims: Iterable[Claim]) -> Iterator[Transaction]:
+    """What is gone by a claim's day leaves on it, since nothing tells when, or for how much."""
+    for claim in {claim.subject: claim for claim in claims}.values():
+        if claim.lacking(book) < 0 and (closing := claim.remedy(book)):
+            closing.note = _("No longer held")
+            yield closing
 
 
 def for_overdrafts(

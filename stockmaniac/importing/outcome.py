@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -43,10 +44,16 @@ class Line:
     """The one in the book that it seems to repeat."""
     booked_as: int | None = None
     """The id of the transaction that was there already."""
+    instead: Transaction | None = None
+    """What is booked for it, where that is a corporate action or a transfer."""
 
     @property
     def place(self) -> str:
         return str(self.row.source)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.transaction.portfolio_id or 0, self.transaction.security_id or 0
 
     @property
     def key(self) -> str:
@@ -81,6 +88,19 @@ class Opening(NamedTuple):
     """It follows from holdings that the user has given for this purpose."""
 
 
+class ProposedSplit(NamedTuple):
+    """Shares that came or went, and the ratio that they give if no purchase is missing."""
+
+    key: str
+    security: Security
+    day: date
+    before: Decimal
+    after: Decimal
+    ratio: Fraction
+    is_likely: bool
+    is_booked: bool
+
+
 class SpinOff(NamedTuple):
     """Shares that came for nothing, and what is known of where from."""
 
@@ -110,6 +130,9 @@ class Outcome:
     """The keys of the identities that the user has matched."""
     transfers: list[Transfer] = field(default_factory=list)
     openings: list[Opening] = field(default_factory=list)
+    closings: list[Transaction] = field(default_factory=list)
+    """What leaves, because the user has typed less than the book has."""
+    splits: list[ProposedSplit] = field(default_factory=list)
     spin_offs: list[SpinOff] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.events import Action, Event
-from stockmaniac.importing.statement import ShareChange
+from stockmaniac.importing.statement import Quote, ShareChange
 
 _PAID_WITHIN = timedelta(45)
-_PRICE_TELLS_FOR = timedelta(366)
 _MOVING_SHARES = {Action.TRADE, Action.DELIVERY, Action.SHARE_LEG, Action.EXTRA_SHARES}
 
 
@@ -97,21 +96,11 @@ class _Pairing:
             )
 
     def _extra_shares(self, split: Event) -> list[Event]:
-        others = self.by_position[split.position]
-        near = [
-            e
-            for e in others
-            if e.action is Action.TRADE and abs(e.day - split.day) <= _PRICE_TELLS_FOR
-        ]
-        before = next((e.price for e in reversed(near) if e.price and e.day < split.day), None)
-        after = split.price or next((e.price for e in near if e.price and e.day >= split.day), None)
-        stated = next((e for e in others if e.action is Action.HOLDING), None)
-        moved = sum((e.quantity for e in others if e.action in _MOVING_SHARES), ZERO)
-        change = ShareChange(
-            ratio=split.ratio,
-            price_fall=float(before / after) if before and after else None,
-            history_is_whole=stated is not None and stated.quantity == moved,
-        )
+        quote = None
+        if split.price and split.price > 0:
+            quote = Quote(split.day, split.price_currency or split.currency, split.price)
+        counts = frozenset(_held_before(split, self.by_position[split.position]))
+        change = ShareChange(ratio=split.ratio, quote=quote, held_before=counts)
         delivery = replace(split, action=Action.DELIVERY, price=ZERO, cash=None, change=change)
         return [delivery, *_paid(split)]
 
@@ -121,6 +110,18 @@ class _Pairing:
     def _join(self, parts: list[Event], *joined: Event) -> None:
         self.instead |= {id(part): [] for part in parts}
         self.instead[id(parts[0])] = list(joined)
+
+
+def _held_before(split: Event, position: list[Event]) -> Iterator[Decimal]:
+    """Going by the dividends that count the shares. A 1 may be a dummy."""
+    moves = [each for each in position if each.action in _MOVING_SHARES]
+
+    def moved_before(day: date) -> Decimal:
+        return sum((each.quantity for each in moves if each.day < day), ZERO)
+
+    for each in position:
+        if each.action is Action.DIVIDEND and each.quantity not in {0, 1}:
+            yield each.quantity - moved_before(each.day) + moved_before(split.day)
 
 
 def _partners(legs: list[Event]) -> Iterator[tuple[Event, Event]]:

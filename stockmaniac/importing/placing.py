@@ -94,7 +94,8 @@ class Placing:
         funded += [
             self.accounts.target(stated.source, stated.portfolio)
             for stated in statement.stated
-            if (stated.is_binding or stated.is_opening) and not stated.security
+            if (stated.is_binding or stated.is_opening or stated.portfolio in statement.with_cash)
+            and not stated.security
         ]
         return set(map(name_key, set(funded)))
 

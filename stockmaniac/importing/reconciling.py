@@ -72,7 +72,9 @@ class Difference:
         stated, portfolio, security = self.claim.stated, self.claim.portfolio, self.claim.security
         show = display.quantity if security else display.money
         text = _("%(portfolio)s, %(day)s: the file states %(stated)s %(of)s, the book %(booked)s.")
-        if not security and not portfolio.tracks_cash:
+        if not security and not portfolio.tracks_cash and stated.is_typed:
+            text = _("%(portfolio)s does not track cash, so your %(stated)s %(of)s are left out.")
+        elif not security and not portfolio.tracks_cash:
             text = _(
                 "%(portfolio)s, %(day)s: the file states %(stated)s %(of)s; cash is not tracked."
             )

@@ -1,8 +1,9 @@
 """Book a split, merger or change of ISIN that a file gives only as shares coming and going.
 
 A ratio holds for a whole position, and a split's for all of a user's portfolios. It is worked out
-only where the book evidently has every share that the broker counted. Otherwise the rows stay
-deliveries, which move exactly the shares that they name, whatever is added to the history later.
+only where the book evidently has every share that the broker counted, or the user says so.
+Otherwise the rows stay deliveries, which move exactly the shares that they name, whatever is added
+to the history later.
 """
 
 from copy import copy
@@ -10,7 +11,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
-from math import log
 
 from django.utils.translation import gettext as _
 
@@ -18,29 +18,39 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.records import Replay
 from stockmaniac.accounting.splits import Split, scaled, simplest_ratio
+from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.fingerprints import derived
+from stockmaniac.importing.outcome import Line, ProposedSplit
 from stockmaniac.importing.reconciling import held
+from stockmaniac.importing.split_evidence import (
+    ROUNDING,
+    Afterwards,
+    Evidence,
+    Proof,
+    fitting_ratio,
+)
 from stockmaniac.importing.statement import ShareChange
 from stockmaniac.ledger.models import Security, Transaction
 from stockmaniac.notation import display
 from stockmaniac.notation.numbers import ratio_text
-
-_ROUNDING = Decimal("0.000001")
-_PRICE_DRIFT = 0.15
-_CUSTOMARY_TERMS = 10
-_CUSTOMARY = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 200)
 
 
 @dataclass
 class Settled:
     transactions: list[Transaction]
     remark: str = ""
+    proposal: ProposedSplit | None = None
 
 
 def settle(
-    book: Replay, delivery: Transaction, change: ShareChange, old: Security, new: Security
+    book: Replay,
+    line: Line,
+    securities: tuple[Security, Security],
+    later: Afterwards,
+    choices: Choices,
 ) -> Settled:
-    """What stands for the delivery, given the book up to it."""
+    """What stands for a row, given the book up to it."""
+    delivery, change, (old, new) = line.transaction, line.row.change or ShareChange(), securities
     if new.pk != old.pk:
         return _merger(book, delivery, change, old, new)
     moved = (delivery.quantity or ZERO) * (1 if delivery.kind == Kind.DELIVER_IN else -1)
@@ -48,53 +58,44 @@ def settle(
     known = next((s for s in book.terms.splits.get(old.pk, ()) if s.is_near(delivery.day)), None)
     eve = min(delivery.day, known.day if known else delivery.day) - timedelta(1)
     before = held(book, delivery.portfolio_id, old.pk, eve)
-    names = {"name": old.name, "day": display.day(delivery.day), "extra": display.quantity(extra)}
     if known and known.ratio != 1:
-        lacking = scaled(extra, 1 / (known.ratio - 1)) - before
-        if abs(left_over := before + extra - scaled(before, known.ratio)) < 1:
-            return Settled(_split(delivery, known.ratio, left_over))
-        # A reverse split adds no shares and a split takes none, unless the row is the new total.
-        is_total = abs(extra - scaled(before, known.ratio)) < 1
-        if (extra > 0) != (known.ratio > 1) and not is_total:
-            remark = _why_delivered(ZERO, extra, delivery)
-            return Settled(_free_delivery(delivery, extra), remark % names)
-        names["lacking"] = display.quantity(abs(lacking))
-        remark = "" if is_total and known.ratio < 1 else _what_the_split_shows(lacking) % names
-        return Settled(_split(delivery, known.ratio, ZERO), remark)
-    if before > 0 and before + extra > 0 and (ratio := _ratio(before, moved, change)):
-        return Settled(_split(delivery, ratio, before + extra - scaled(before, ratio)))
-    return Settled(_free_delivery(delivery, extra), _why_delivered(before, extra, delivery) % names)
+        return _known_split(delivery, old, known.ratio, before, extra)
+    after, is_partial = before + extra, change.received and abs(before + moved) > ROUNDING
+    ratio = fitting_ratio(before, after, change.ratio) if min(before, after) > 0 else None
+    if not ratio or is_partial:
+        remark = _why_delivered(before, extra, delivery)
+        return Settled(_free_delivery(delivery, extra), remark % _names(delivery, old, extra))
+    split = _split(delivery, ratio, after - scaled(before, ratio))
+    proof = Evidence(book, delivery, change, before, after, later).proof_of(ratio)
+    if proof is Proof.CERTAIN:
+        return Settled(split)
+    key, is_likely = derived(f"split|{line.key}"), proof is Proof.LIKELY
+    is_booked = key not in choices.not_splits if is_likely else key in choices.splits
+    proposal = ProposedSplit(key, old, delivery.day, before, after, ratio, is_likely, is_booked)
+    return Settled(split if is_booked else _free_delivery(delivery, extra), proposal=proposal)
 
 
-def _ratio(before: Decimal, moved: Decimal, change: ShareChange) -> Fraction | None:
-    after = before + moved + change.received
-    exact = simplest_ratio(Fraction(after) / Fraction(before))
-    is_whole = change.history_is_whole or bool(change.received)
-    if change.received and abs(before + moved) > _ROUNDING:
-        return None
-    if change.ratio and change.ratio != 1:
-        return change.ratio if abs(scaled(before, change.ratio) - after) < 1 else None
-    smaller, larger = sorted(exact.as_integer_ratio())
-    if exact != 1 and (larger <= _CUSTOMARY_TERMS or (smaller == 1 and larger in _CUSTOMARY)):
-        # A holding like 0.045566 gives such a ratio by no accident.
-        is_odd_lot = (before * 100) % 1 != 0
-        return exact if is_whole or is_odd_lot or _prices_agree(exact, change.price_fall) else None
-    # A reverse split pays its fraction in cash, or rounds it up.
-    fitting = [Fraction(1, n) for n in _CUSTOMARY if after < before and abs(before / n - after) < 1]
-    candidates = fitting or [exact] * (smaller == 1 < larger)
-    return candidates[0] if is_whole and len(candidates) == 1 else None
-
-
-def _prices_agree(ratio: Fraction, fall: float | None) -> bool:
-    if not fall or fall <= 0:
-        return False
-    return abs(log(fall / ratio)) < min(_PRICE_DRIFT, abs(log(ratio)) / 2)
+def _known_split(
+    delivery: Transaction, security: Security, ratio: Fraction, before: Decimal, extra: Decimal
+) -> Settled:
+    if abs(left_over := before + extra - scaled(before, ratio)) < 1:
+        return Settled(_split(delivery, ratio, left_over))
+    names = _names(delivery, security, extra)
+    # A reverse split adds no shares and a split takes none, unless the row is the new total.
+    is_total = abs(extra - scaled(before, ratio)) < 1
+    if (extra > 0) != (ratio > 1) and not is_total:
+        remark = _why_delivered(ZERO, extra, delivery)
+        return Settled(_free_delivery(delivery, extra), remark % names)
+    lacking = scaled(extra, 1 / (ratio - 1)) - before
+    names["lacking"] = display.quantity(abs(lacking))
+    remark = "" if is_total and ratio < 1 else _what_the_split_shows(lacking) % names
+    return Settled(_split(delivery, ratio, ZERO), remark)
 
 
 def _split(delivery: Transaction, ratio: Fraction, left_over: Decimal) -> list[Transaction]:
     split = as_action(delivery, Kind.SPLIT, ratio)
     split.portfolio_id, split.currency = None, ""
-    if abs(left_over) <= _ROUNDING:
+    if abs(left_over) <= ROUNDING:
         return [split]
     (fraction,) = _free_delivery(delivery, left_over)
     fraction.fingerprint = derived(delivery.fingerprint)
@@ -105,11 +106,12 @@ def _merger(
     book: Replay, delivery: Transaction, change: ShareChange, old: Security, new: Security
 ) -> Settled:
     given = delivery.quantity or ZERO
-    if abs(held(book, delivery.portfolio_id, old.pk, delivery.day) - given) <= _ROUNDING:
+    if abs(held(book, delivery.portfolio_id, old.pk, delivery.day) - given) <= ROUNDING:
         merger = as_action(delivery, Kind.MERGER, Fraction(change.received) / Fraction(given))
         merger.to_security_id = new.pk
         is_new = all(security != new.pk for _portfolio, security in book.positions)
-        if not (is_new and change.is_same_company and (ratio := _ratio(given, -given, change))):
+        ratio = fitting_ratio(given, change.received, change.ratio)
+        if not (is_new and change.is_same_company and ratio):
             return Settled([merger])
         # The quote source will report this as a split of the new shares, and the two must be one.
         merger.day, merger.time, merger.ratio = delivery.day - timedelta(1), None, Fraction(1)
@@ -139,6 +141,11 @@ def _free_delivery(delivery: Transaction, quantity: Decimal) -> list[Transaction
     other.kind = Kind.DELIVER_IN if quantity > 0 else Kind.DELIVER_OUT
     other.quantity, other.price = abs(quantity), ZERO if quantity > 0 else None
     return [other]
+
+
+def _names(delivery: Transaction, security: Security, extra: Decimal) -> dict[str, str]:
+    day = display.day(delivery.day)
+    return {"name": security.name, "day": day, "extra": display.quantity(extra)}
 
 
 def _what_the_split_shows(lacking: Decimal) -> str:

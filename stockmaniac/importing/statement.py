@@ -48,6 +48,12 @@ class Identity(NamedTuple):
 NO_SECURITY = Identity()
 
 
+class Quote(NamedTuple):
+    day: date
+    currency: str
+    price: Decimal
+
+
 class ShareChange(NamedTuple):
     """Marks a delivery that may stand for a split or a merger. See `share_changes`."""
 
@@ -56,9 +62,10 @@ class ShareChange(NamedTuple):
     """Of the successor, for the shares that leave. Zero where the delivery is the extra shares."""
     ratio: Fraction | None = None
     """If the file names it."""
-    price_fall: float | None = None
-    """The file's price before it, divided by that after it."""
-    history_is_whole: bool = False
+    quote: Quote | None = None
+    """The price of the new shares, if the row has one."""
+    held_before: frozenset[Decimal] = frozenset()
+    """The holding before it, going by each dividend that counts the shares."""
     is_same_company: bool = False
 
 
@@ -104,6 +111,10 @@ class TransactionRow(NamedTuple):
     only_with_cash: bool = False
     """It balances another row, and is left out where cash is not tracked."""
     parentage: Parentage | None = None
+    may_go_short: bool = False
+    """It is a sale that needs no earlier purchase."""
+    as_written: dict[str, Any] | None = None
+    """The file's figures where they were corrected. It is known again by these."""
 
 
 class PriceRows(NamedTuple):
@@ -131,6 +142,8 @@ class Stated(NamedTuple):
     """Then an opening balance makes up what the book lacks, without asking."""
     cost: Decimal | None = None
     """Of one share."""
+    is_typed: bool = False
+    """Then what the book has too much of leaves it, too."""
 
 
 class RateRows(NamedTuple):

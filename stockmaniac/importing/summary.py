@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from shlex import quote
 
 from stockmaniac.importing.columns import Grid, Layout
-from stockmaniac.importing.outcome import Outcome, SpinOff, Status, having_status
+from stockmaniac.importing.outcome import Outcome, ProposedSplit, SpinOff, Status, having_status
 from stockmaniac.importing.problems import Problem, listed
 from stockmaniac.importing.statement import Statement
 from stockmaniac.ledger.attention import Topic
 from stockmaniac.notation import display
+from stockmaniac.notation.numbers import ratio_text
 
 
 def described(grid: Grid, layout: Layout) -> str:
@@ -58,6 +59,7 @@ def summary(outcome: Outcome, statement: Statement) -> Iterator[str]:
         if account != portfolio.name:
             yield f"{account or 'Rows without an account'}: into {portfolio.name}."
     yield from _proposals(outcome)
+    yield from map(_split, outcome.splits)
     yield from map(_spin_off, outcome.spin_offs)
     yield from [*outcome.remarks, *outcome.unstored]
     yield from (f"Differs: {difference}" for difference in outcome.differences)
@@ -75,6 +77,17 @@ def _concerns(outcome: Outcome) -> Iterator[str]:
         elif concern.topic is Topic.OVERDRAFT:
             remedy = f" Opening cash of {display.money(concern.amount)} would cover it."
         yield f"Needs attention: {concern.text}{remedy}"
+
+
+def _split(split: ProposedSplit) -> str:
+    shares = f"{display.quantity(split.before)} became {display.quantity(split.after)}"
+    what = f"{ratio_text(split.ratio)} of {split.security.symbol} on {display.day(split.day)}"
+    if split.is_booked:
+        return f"Split: {what}, since {shares}."
+    return (
+        f"With --accept-splits, a split: {what}, since {shares}. That holds only if no purchase is "
+        "missing, so the difference is booked as a delivery without cost."
+    )
 
 
 def _spin_off(spin_off: SpinOff) -> str:

@@ -7,6 +7,7 @@ from copy import copy
 from django.db.models import prefetch_related_objects
 
 from stockmaniac.accounting.entries import DELIVERIES, Kind
+from stockmaniac.importing.fingerprints import derived
 from stockmaniac.importing.outcome import Line, Transfer
 from stockmaniac.ledger import rules
 from stockmaniac.ledger.models import Transaction
@@ -28,11 +29,13 @@ def join_deliveries(
     booked = edit.scope.transactions().filter(kind__in=DELIVERIES) if lines else ()
     transfers, absorbed = [], set()
     for leaving, arriving in _pairs([*(line.transaction for line in lines.values()), *booked]):
-        key = (lines.get(id(arriving)) or lines[id(leaving)]).key
+        key = derived(f"transfer|{(lines.get(id(arriving)) or lines[id(leaving)]).key}")
         transfers.append(Transfer(key, _as_found(leaving), _as_found(arriving), key in accepted))
         if key in accepted:
             _join(edit, leaving, arriving)
             absorbed.add(id(arriving))
+            if line := lines.get(id(arriving)):
+                line.instead = leaving
     return transfers, [line for line in new if id(line.transaction) not in absorbed]
 
 

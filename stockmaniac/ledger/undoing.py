@@ -93,6 +93,13 @@ def _undo(scope: Scope, changeset: Changeset, *, allow_shorts: bool) -> Undone:
     return Undone(edit.changeset, [conflict.text for conflict in kept])
 
 
+def _name_securities_again(transaction: Transaction, state: State) -> None:
+    """While it was deleted, it let go of those that were removed. It cannot return without them."""
+    values = values_in(Transaction, state)
+    for column in ("security_id", "to_security_id"):
+        vars(transaction)[column] = vars(transaction)[column] or values.get(column)
+
+
 class _Undo:
     """Making one only reads."""
 
@@ -127,8 +134,9 @@ class _Undo:
             for each in (revision.after for revision in self.revisions)
             if each.deleted or added.isdisjoint((each.security_id, each.to_security_id))
         }
-        securities = self._unused(securities, leaving)
+        securities = self._unused(securities, leaving | {t.pk for t in self._deleted_with(added)})
         removed = {each.pk for each in securities}
+        self.revisions += [Revision.of(each, copy(each)) for each in self._deleted_with(removed)]
         for revision in self.revisions:
             revision.let_go_of(removed)
         edit.change_transactions(self.revisions)
@@ -136,6 +144,14 @@ class _Undo:
         for portfolio in self._empty(portfolios):
             edit.delete(portfolio)
         return self.kept
+
+    def _deleted_with(self, securities: set[int]) -> list[Transaction]:
+        """The transactions of these securities that other changes have deleted."""
+        rows = Transaction.objects.filter(
+            Q(security__in=securities) | Q(to_security__in=securities), deleted=True
+        )
+        revised = {revision.before.pk for revision in self.revisions}
+        return [each for each in rows if each.pk not in revised]
 
     def _set_back(self, model: type[R]) -> list[R]:
         """Gives the records that the changeset added, and that are as it left them."""
@@ -160,6 +176,8 @@ class _Undo:
             net = self.rows[Transaction][pk]
             if not net.adds:
                 if reverted := self._reverted(stored, net):
+                    if stored.deleted and not reverted.deleted:
+                        _name_securities_again(reverted, net.before or {})
                     yield stored, reverted
             elif not stored.deleted and self._is_untouched(stored, net):
                 # Unlike a row deleted by hand, it loses its fingerprint and can be imported again.

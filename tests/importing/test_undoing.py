@@ -1,3 +1,6 @@
+import pytest
+
+from stockmaniac.ledger.conflicts import ConflictError
 from stockmaniac.ledger.models import Changeset
 from stockmaniac.ledger.undoing import undo
 from stockmaniac.plugins.news.models import Interest
@@ -11,6 +14,19 @@ def test_what_the_updater_has_attached_keeps_no_security(book, update):
     assert Interest.objects.count() == 2
     assert undo(book.scope, changeset).kept == []
     assert not book.scope.securities()
+
+
+def test_transactions_that_were_undone_keep_no_security_and_return_only_with_it(book):
+    first = Changeset.objects.get(pk=book.load(BUYS).changeset)
+    fee = "date,type,symbol,amount\n2024-02-02,fee,X,3"
+    second = undo(book.scope, Changeset.objects.get(pk=book.load(fee).changeset))
+    undone = undo(book.scope, first)
+    assert (undone.kept, list(book.scope.securities())) == ([], [])
+    with pytest.raises(ConflictError, match="security has been deleted"):
+        undo(book.scope, second.changeset)
+    undo(book.scope, undone.changeset)
+    undo(book.scope, second.changeset)
+    assert book.scope.transactions().get(kind="fee").security.symbol == "X"
 
 
 def test_a_security_that_stays_is_named_with_where_it_is_used(book):

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from stockmaniac.importing.choices import Choices, Everything
 from stockmaniac.ledger.models import Transaction
 from tests.plugins.formats.files import ISIN, REVOLUT, SCHWAB, TRADE_REPUBLIC, TRADING_212, flex
 from tests.support.books import has
@@ -40,12 +41,80 @@ def test_extra_shares_give_no_ratio_where_purchases_are_missing(book, later_pric
     book.enter("2024-01-02 buy symbol=X quantity=1 price=400 portfolio=Other")
     outcome = book.load(revolut(10, 90, later_price))
     assert ratios() == []
-    assert "does not prove a split's ratio" in outcome.remarks.doubts[0]
+    assert [(each.ratio, each.is_booked) for each in outcome.splits] == [(10, False)]
     has(book.held("2024-03-01", portfolio="Other"), quantity="1")
     book.enter("2024-01-02 deliver_in symbol=X quantity=20 price=400 portfolio=Revolut")
     has(book.held("2024-03-01", portfolio="Revolut"), quantity="120", cost="12000.00")
     book.enter("2024-03-01 split symbol=X quantity=4")
     has(book.held("2024-03-01", portfolio="Revolut"), quantity="120", cost="12000.00")
+
+
+DEPOSIT = "2023-01-02T08:00:00Z,,CASH TOP-UP,,,€{},EUR,1"
+BUY = "2023-01-09T15:00:00Z,X,BUY - MARKET,3,€400,€1200,EUR,1"
+SPLIT = "2023-06-01T08:00:00Z,X,STOCK SPLIT,27,,€0,EUR,1"
+
+
+def sale(quantity, price, day="07-10"):
+    return f"2023-{day}T15:00:00Z,X,SELL - MARKET,{quantity},€{price},€{quantity * price},EUR,1"
+
+
+@pytest.mark.parametrize(
+    ("rows", "realised"),
+    [
+        ([DEPOSIT.format(2000), BUY, SPLIT, sale(5, 90)], "250.00"),
+        ([BUY, SPLIT, sale(30, 90)], "1500.00"),
+        ([BUY, SPLIT, sale(5, 30)], "-50.00"),
+    ],
+    ids=["the account starts empty", "all are sold", "no smaller ratio fits the prices better"],
+)
+@pytest.mark.parametrize("files", [1, 2])
+def test_a_likely_split_spreads_the_cost(book, rows, realised, files):
+    """Each of the 30 shares cost 40."""
+    for part in [rows] if files == 1 else [rows[:-2], rows[-2:]]:
+        book.load("\n".join([REVOLUT, *part]))
+    assert (ratios(), book.performance()["realized"]) == ([10], realised)
+    assert book.load("\n".join([REVOLUT, *rows])).added == 0
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [BUY, SPLIT, sale(5, 90)],
+        [DEPOSIT.format(500), BUY, SPLIT, sale(5, 90)],
+        [
+            DEPOSIT.format(2000),
+            "2023-01-05T08:00:00Z,X,DIVIDEND,,,€6,EUR,1",
+            BUY,
+            SPLIT,
+            sale(5, 90),
+        ],
+        [DEPOSIT.format(2000), BUY, SPLIT, sale(36, 90)],
+        [DEPOSIT.format(2000), BUY, SPLIT, sale(5, 200)],
+        [DEPOSIT.format(2000), BUY, SPLIT],
+    ],
+    ids=["no deposit", "earlier cash", "earlier shares", "oversold", "price too high", "no price"],
+)
+def test_a_split_that_is_not_likely_waits_for_the_user(book, rows):
+    file = "\n".join([REVOLUT, *rows])
+    assert [each.is_booked for each in book.load(file, dry_run=True).splits] == [False]
+    book.load(file, choices=Choices(splits=Everything()))
+    assert ratios() == [10]
+
+
+@pytest.mark.parametrize(("stated", "expected"), [(25, [10]), (31, [])])
+def test_a_stated_position_proves_a_split_or_rules_it_out(book, stated, expected):
+    file = "\n".join([REVOLUT, DEPOSIT.format(2000), BUY, SPLIT, sale(5, 90)])
+    book.load(file, f"Symbol,Quantity\nX,{stated}", portfolio="Main")
+    assert (ratios(), book.held()["quantity"]) == (expected, str(stated))
+
+
+@pytest.mark.parametrize(("counted", "expected"), [(30, [10]), (36, [])])
+def test_a_dividend_that_counts_the_shares_proves_a_split(book, counted, expected):
+    book.load(f"""{TRADE_REPUBLIC}
+2024-02-02;TRADING;BUY;STOCK;X;{ISIN};3;400;-1200.00;;;EUR
+2024-03-01;CORPORATE_ACTION;SPLIT;STOCK;X;{ISIN};27;;;;;
+2024-04-02;CASH;DIVIDEND;STOCK;X;{ISIN};{counted};;3.00;;;EUR""")
+    assert (ratios(), book.held()["quantity"]) == (expected, "30")
 
 
 def test_a_known_split_tells_how_many_shares_are_missing(book):

@@ -13,6 +13,7 @@ from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.plugins.exporter.everything import export
 from stockmaniac.plugins.importer.models import Draft, Piece
+from tests.plugins.formats.test_share_changes import ratios, revolut
 from tests.plugins.formats.test_spin_offs import UNNAMED, costs
 
 HEADER = "date,type,portfolio,symbol,quantity,price,amount\n"
@@ -179,6 +180,51 @@ def test_a_transfer_is_proposed_and_can_be_undone(drop, book):
         "buy",
         "deliver_out",
     ]
+
+
+def test_a_transfer_can_be_declined(drop, book):
+    rows = "2024-03-02,deliver_out,Bank,X,5,,\n2024-03-04,deliver_in,Other,X,5,,"
+    page = press(drop(TWO_BUYS + rows), "update")
+    assert not page.html.select("#transfers [checked]")
+    press(page, "book")
+    assert not book.scope.transactions().filter(kind="transfer")
+
+
+def test_what_is_typed_as_gone_leaves_the_book(drop, book):
+    page = drop(TWO_BUYS + "2024-01-01,deposit,Bank,,,,100")
+    form = press(page, "holdings").forms["holdings_form"]
+    form["row0-amount"], form["row1-amount"], form["row2-amount"] = "4", "0", "9"
+    page = form.submit().follow()
+    gone = [" ".join(each.text.split()) for each in page.html.select("#closings li")]
+    assert gone == ["6 X Bank", "3 Y Bank", "20.00 EUR Bank"]
+    assert "the file states" not in page
+    press(page, "book")
+    assert (held(book), book.holdings()["cash"]) == ({("Bank", "X"): "4"}, "9.00")
+
+
+def shown_rows(page):
+    rows = page.html.select("#rows tbody tr")
+    return [[" ".join(td.text.split()) for td in row.select("td:not(.tick)")] for row in rows]
+
+
+@pytest.mark.parametrize(("file", "is_likely"), [(revolut(10, 30), 0), (revolut(10, 30, 104), 1)])
+def test_a_split_is_asked_about_and_rows_show_what_is_booked(drop, file, is_likely):
+    page = press(drop(file), "update")
+    as_delivery, as_split = ["Delivery in · X", "30", ""], ["Split · X", "4:1", ""]
+    assert shown_rows(page)[1] == (as_split if is_likely else as_delivery)
+    page.forms["preview_form"].get("take", index=0).checked = not is_likely
+    page = press(page, "update")
+    assert shown_rows(page)[1] == (as_delivery if is_likely else as_split)
+    press(page, "book")
+    assert ratios() == ([] if is_likely else [4])
+    assert shown_rows(drop(file))[1] == (as_delivery if is_likely else as_split)
+
+
+def test_a_row_without_an_amount_shows_what_it_comes_to(drop):
+    page = drop(TWO_BUYS)
+    page.forms["preview_form"].get("take", index=1).checked = False
+    amounts = [row[2] for row in shown_rows(press(page, "update"))]
+    assert (amounts[0], amounts[1][:5]) == ("50.00 EUR", "21.00")
 
 
 def test_unknown_columns_are_explained_once(drop, book):

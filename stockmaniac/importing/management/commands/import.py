@@ -64,6 +64,7 @@ class Command(UserCommand):
         for flag, text in (
             ("--keep-duplicates", "book rows that another source seems to have brought"),
             ("--join-transfers", "book matching deliveries out and in as one transfer"),
+            ("--accept-splits", "no purchase is missing, so extra shares give a split's ratio"),
             ("--opening-balances", "book the opening balances that are proposed"),
         ):
             parser.add_argument(flag, action="store_true", help=text)
@@ -116,6 +117,7 @@ class Command(UserCommand):
                 not_duplicates=Everything() if options["keep_duplicates"] else (),
                 transfers=Everything() if options["join_transfers"] else (),
                 openings=Everything() if options["opening_balances"] else (),
+                splits=Everything() if options["accept_splits"] else (),
                 spin_offs=dict(options["spin_off"]),
             ),
         )
