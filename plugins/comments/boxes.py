@@ -9,19 +9,20 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from stockmaniac.documents.targets import Target
+from stockmaniac.documents.targets import Target, visible_on_rows
 from stockmaniac.notation import display
 from stockmaniac.pages.place import Place, PositionKey
-from stockmaniac.plugins.comments.keeping import comments_within
 from stockmaniac.plugins.comments.markdown import as_html
+from stockmaniac.plugins.comments.models import Comment
 
 MOST_IN_A_BOX = 3
 
 
 def comment_boxes(place: Place, targets: Sequence[Target]) -> dict[Target, SafeString]:
-    kind = targets[0].kind
-    comments = comments_within(place.book.scope, until=place.day if place.is_past else None)
-    comments = comments.filter(kind=kind)
+    kind, scope = targets[0].kind, place.book.scope
+    comments = Comment.objects.filter(visible_on_rows(scope), owner=scope.owner, kind=kind)
+    if place.is_past:
+        comments = comments.filter(day__lte=place.day)
     if kind == "transaction":
         comments = comments.filter(transaction__in=[target.ids[0] for target in targets])
     found: dict[Target, list[tuple[date, str]]] = defaultdict(list)

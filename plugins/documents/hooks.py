@@ -11,7 +11,7 @@ from stockmaniac.accounts.models import User
 from stockmaniac.api.routes import API_ROUTES, RoutesIn
 from stockmaniac.documents.finding import matching, reachable
 from stockmaniac.documents.models import Assignment, Document
-from stockmaniac.documents.targets import Target, within
+from stockmaniac.documents.targets import Target, visible_on_rows
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.ledger.scope import Scope
@@ -37,7 +37,7 @@ def _links(place: Place, targets: Sequence[Target]) -> dict[Target, SafeString]:
     """To each transaction's documents."""
     links: dict[Target, SafeString] = defaultdict(SafeString)
     if listed := [target.ids[0] for target in targets if target.kind == "transaction"]:
-        found = Assignment.objects.filter(within(place.book.scope), transaction__in=listed)
+        found = Assignment.objects.filter(visible_on_rows(place.book.scope), transaction__in=listed)
         for each in found.select_related("document").order_by("pk"):
             links[each.target] += format_html(
                 '<a class="document_link" href="{}" hx-boost="false">{}</a>',

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from stockmaniac.analysis.months import month_label, months_between
-from stockmaniac.ledger.loading import rows_at_once
+from stockmaniac.ledger.loading import values_at_once
 from stockmaniac.ledger.models import Changeset
 from stockmaniac.pages.charts import Bars, bars_json
 
@@ -18,7 +18,7 @@ MOST_MONTHS = 36
 def activity_chart(changesets: QuerySet[Changeset]) -> str:
     """The latest months that have any, and those between."""
     times = (
-        datetime.fromisoformat(at).replace(tzinfo=UTC) for (at,) in rows_at_once(changesets, "at")
+        datetime.fromisoformat(at).replace(tzinfo=UTC) for at in values_at_once(changesets, "at")
     )
     zone = timezone.get_current_timezone()
     counts = Counter(time.astimezone(zone).date().replace(day=1) for time in times)

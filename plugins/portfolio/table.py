@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from stockmaniac.accounting.valuation import Cash, Holding
-from stockmaniac.documents.targets import Target
+from stockmaniac.documents.targets import Ids, Target
 from stockmaniac.notation import display
 from stockmaniac.pages.additions import row_marks
 from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell, Column, sort_key, sorting
@@ -49,6 +49,7 @@ class PositionsTable:
         self.closed = [each for each in self.holdings.positions if not each.quantity]
         asked = place.parameters.get("closed")
         self.shows_closed = asked == "1" if asked else place.request.preferences[SHOW_CLOSED]
+        self._shown = self.holdings.positions if self.shows_closed else self.holdings.open
         sort = place.parameters.get("sort", "")
         is_known = sort.removeprefix("-") in {"name", *(column.name for column in self.columns)}
         self.sort = sort if is_known else "-value"
@@ -60,7 +61,7 @@ class PositionsTable:
             yield self._heading(column.name, str(column.title), css, f"-{column.name}")
 
     def position_rows(self) -> SafeString:
-        shown = self.holdings.positions if self.shows_closed else self.holdings.open
+        shown = self._shown
         # The table's own cells follow from the book alone, and every editor's page repeats them.
         key = PositionsTable, self.place.day, self.shows_closed, display.notation()
         own = self.place.ledger.remember(key, lambda: self._written(COLUMNS, shown))
@@ -112,23 +113,15 @@ class PositionsTable:
         return rows
 
     def _position_row(self, holding: Holding, cells_html: str) -> str:
-        records, key = self.place.book.records, PositionKey(holding.portfolio, holding.security)
-        security = records.securities[holding.security]
+        key = PositionKey(holding.portfolio, holding.security)
         states = ["selected"] if key == self.place.position else []
         if holding.quantity <= 0:
             states.append("shortposition" if holding.quantity else "emptyposition")
-        detail = security.symbol
-        if self._has_several_portfolios:
-            detail += f" · {records.portfolios[holding.portfolio].name}"
-        name = (
-            _link(f"{self._position_url}{key}", security.name)
-            if self._position_url
-            else escape(security.name)
-        )
-        marks = self._marks[Target("position", key)]
-        return _row_html(
-            " ".join(states), f"{name}<small>{escape(detail)}</small>{marks}", cells_html
-        )
+        name, symbol = self._names[holding.security]
+        if self._position_url:
+            name = f'<a href="{self._position_url}{key}">{name}</a>'
+        detail = f"<small>{symbol}{self._portfolio_names[holding.portfolio]}</small>"
+        return _row_html(" ".join(states), name + detail + self._marks.get(key, ""), cells_html)
 
     def _cash_row(self, currency: str, accounts: Sequence[Cash]) -> str:
         amount = sum((account.amount for account in accounts), Decimal(0))
@@ -160,25 +153,31 @@ class PositionsTable:
         return _row_html(css, name_html, _cells_html(self.columns, in_order))
 
     @cached_property
-    def _marks(self) -> dict[Target, SafeString]:
-        positions = self.holdings.positions
-        return row_marks(
-            self.place, [Target.of("position", p.portfolio, p.security) for p in positions]
-        )
+    def _marks(self) -> dict[Ids, SafeString]:
+        targets = [Target("position", (p.portfolio, p.security)) for p in self._shown]
+        return {target.ids: html for target, html in row_marks(self.place, targets).items()}
 
     @cached_property
-    def _has_several_portfolios(self) -> bool:
-        return len(self.place.ledger.portfolios) > 1
+    def _names(self) -> dict[int, tuple[str, str]]:
+        """Each security's name and symbol, as HTML."""
+        securities = self.place.book.records.securities
+        return {pk: (escape(each.name), escape(each.symbol)) for pk, each in securities.items()}
+
+    @cached_property
+    def _portfolio_names(self) -> dict[int, str]:
+        """What follows the symbol, where there are several."""
+        portfolios = self.place.ledger.portfolios
+        return {pk: f" · {escape(p.name)}" * (len(portfolios) > 1) for pk, p in portfolios.items()}
 
     @cached_property
     def _position_url(self) -> str:
-        """All but the position's key. While one is selected, its editor stays open for the next."""
+        """As HTML, all but the position's key. An open editor stays open for the next."""
         editors = self.place.offered_editors(has_position=True)
         editor = (self.place.position and self.place.editor) or next(iter(editors), None)
         if editor is None:
             return ""
         url = self.place.url(f"{editor.name}:index", position=None)
-        return f"{url}{'&' if '?' in url else '?'}position="
+        return escape(f"{url}{'&' if '?' in url else '?'}position=")
 
 
 def _row_html(css: str, name_html: str, cells_html: str) -> str:

@@ -1,9 +1,11 @@
 """The chosen portfolios' securities as one table of daily returns, in the base currency."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable
 from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from stockmaniac.accounting.series import Days, Floats, Series
 from stockmaniac.accounting.valuation import Cash, Holding
 from stockmaniac.analysis.focus import Focus
 from stockmaniac.expressions.watching import Watch
+
+T = TypeVar("T")
 
 _WORKING_DAYS = 5
 
@@ -32,8 +36,15 @@ class Exposure:
         self.values = np.array([values[pk] for pk in self.securities], float)
         self._eve = (focus.first - timedelta(1)).toordinal()
 
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """For what follows from the table, which is itself too large to keep."""
+        return self.focus.ledger.remember((Exposure, self.focus.first, self.focus.last, key), make)
+
     @cached_property
     def days(self) -> Days:
+        return self.remember("days", self._find_days)
+
+    def _find_days(self) -> Days:
         """The close before the period, and each working day in it on which anything had a price.
 
         So a weekend's moves count on the Monday.
@@ -52,29 +63,35 @@ class Exposure:
     @cached_property
     def results(self) -> Floats:
         """What the positions would have gained on each day on which any of them had a return."""
-        return self.returns.results(self.values)[self.returns.measured_days]
+        return self.remember(
+            "results", lambda: self.returns.results(self.values)[self.returns.measured_days]
+        )
+
+    @cached_property
+    def _counts(self) -> dict[int, int]:
+        """Of each security's returns."""
+        return self.remember(
+            "counts", lambda: dict(zip(self.securities, self.returns.counts.tolist(), strict=True))
+        )
 
     @cached_property
     def left_out(self) -> list[str]:
         """The names of those with too few prices, or with no value."""
-        rows = zip(self.securities, self.returns.counts, strict=True)
-        known = {security for security, count in rows if count}
-        return self._names([pk for pk in self.watch.held if pk not in known])
+        return self._names([pk for pk in self.watch.held if not self._counts.get(pk)])
 
     @cached_property
     def latecomers(self) -> list[str]:
         """The names of those whose prices begin well after the others'."""
-        rows = zip(self.securities, self.returns.counts, strict=True)
-        return self._names(
-            [pk for pk, count in rows if 0 < count < len(self.results) - _WORKING_DAYS]
-        )
+        enough = len(self.results) - _WORKING_DAYS
+        return self._names([pk for pk, count in self._counts.items() if 0 < count < enough])
 
     def prices_of(self, security: int) -> Floats:
         """On each of the days; all unknown if the period has too few."""
         if len(self._in_period(security)) < risk.FEWEST_RETURNS:
             return np.full(len(self.days), np.nan)
         scene = self.watch.scene(security)
-        return scene.prices.at(self.days) * self.watch.once(self._rates, scene.security.currency)
+        daily = scene.prices.daily(self._eve, self.focus.last.toordinal())
+        return daily[self.days - self._eve] * self.watch.once(self._rates, scene.security.currency)
 
     def by_currency(self) -> dict[str, Decimal]:
         """Positions and cash, by the currency that they are quoted in. Largest first."""

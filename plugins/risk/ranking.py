@@ -103,7 +103,8 @@ class Ranking:
 
     def _rows(self) -> Iterator[Row]:
         exposure, watch = self.exposure, self.exposure.watch
-        measures = dict(zip(exposure.securities, self._measures().T.tolist(), strict=True))
+        columns = exposure.remember((Ranking, self.against), self._measures)
+        measures = dict(zip(exposure.securities, columns.T.tolist(), strict=True))
         for holding in exposure.holdings.open:
             share_a_unit, volatility, beta = measures.get(holding.security, [nan] * 3)
             share = share_a_unit * float(holding.value)

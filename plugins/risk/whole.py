@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from stockmaniac.accounting import risk
 from stockmaniac.accounting.money import ZERO, exact
+from stockmaniac.accounting.series import Floats
 from stockmaniac.analysis.bars import Bar, bars
 from stockmaniac.ledger.models import Security
 from stockmaniac.notation import display
@@ -66,7 +67,7 @@ class Whole:
 
     def correlation_rows(self) -> SafeString:
         """Joined here: a template would take longer over 625 cells than the whole page."""
-        found = self.exposure.returns.correlations(MOST_CORRELATED).round(2).tolist()
+        found = self.exposure.remember(Whole, self._correlations).round(2).tolist()
         cells = {value: _cell(value) for row in found for value in set(row)}
         return SafeString(
             "".join(
@@ -75,6 +76,9 @@ class Whole:
                 for each, row in zip(self.largest, found, strict=True)
             )
         )
+
+    def _correlations(self) -> Floats:
+        return self.exposure.returns.correlations(MOST_CORRELATED)
 
     def _parts(self, values: list[tuple[str, Decimal]]) -> list[Part]:
         drawn = bars([(ZERO, value) for _name, value in values])

@@ -11,10 +11,13 @@ from itertools import accumulate
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from stockmaniac.accounting.entries import Entry, PortfolioTerms, SecurityTerms
 from stockmaniac.accounting.lots import Lots, Match
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.rates import Rates
+from stockmaniac.accounting.series import Series
 from stockmaniac.accounting.splits import Doubt, Split
 
 _DAY = itemgetter(0)
@@ -59,7 +62,13 @@ class Step(NamedTuple):
     income: Decimal
 
 
-@dataclass(slots=True)
+def _as_series(steps: "Sequence[Step] | Sequence[Balance]") -> Series:
+    """The quantities of a position's steps, or the amounts of an account's."""
+    days = np.array([step[0].toordinal() for step in steps], np.int32)
+    return Series(days, np.array([float(step[1]) for step in steps]))
+
+
+@dataclass
 class Position:
     """One security in one portfolio."""
 
@@ -75,6 +84,16 @@ class Position:
         """The state at the end of that day, if the position had begun."""
         count = bisect_right(self.steps, day, key=_DAY)
         return self.steps[count - 1] if count else None
+
+    @cached_property
+    def quantities(self) -> Series:
+        """Once it is booked. They last as long as the position, and so through others' edits."""
+        return _as_series(self.steps)
+
+    @cached_property
+    def was_short(self) -> bool:
+        """Once it is booked: whether it was ever below zero."""
+        return self.goes_short(None) is not None
 
     def steps_between(self, first: date, last: date) -> list[Step]:
         """The states that it was in at the ends of those days."""
@@ -124,7 +143,7 @@ class Balance(NamedTuple):
     booked: Decimal
 
 
-@dataclass(slots=True)
+@dataclass
 class Account:
     """One currency in one portfolio that tracks cash."""
 
@@ -136,6 +155,11 @@ class Account:
         """The balance at the end of that day, if the account had begun."""
         count = bisect_right(self.steps, day, key=_DAY)
         return self.steps[count - 1] if count else None
+
+    @cached_property
+    def amounts(self) -> Series:
+        """The balances, as floats."""
+        return _as_series(self.steps)
 
     @classmethod
     def of(cls, portfolio: int, currency: str, movements: Iterable[Movement]) -> "Account":

@@ -13,8 +13,8 @@ import numpy as np
 
 from stockmaniac.accounting.entries import TRADES, Kind
 from stockmaniac.accounting.flows import Flow, flows, postings_in
-from stockmaniac.accounting.records import Balance, Position, Posting, Selection, Step
-from stockmaniac.accounting.series import Flags, Floats, Series
+from stockmaniac.accounting.records import Position, Posting, Selection
+from stockmaniac.accounting.series import Flags, Floats
 from stockmaniac.accounting.valuation import Valuation
 
 OVERDRAFT_DAYS = 7
@@ -140,7 +140,7 @@ class Timeline:
             if (multiplier := self.valuation.terms.securities[security].multiplier) != 1:
                 prices *= float(multiplier)
             for position in group:
-                quantities = self._carried_forward(position.steps)
+                quantities = position.quantities.daily(*self._span, before=0)
                 yield position, quantities, quantities * prices
 
     def rates(self, currency: str) -> Floats:
@@ -162,7 +162,7 @@ class Timeline:
     def _add_cash(self) -> None:
         for (portfolio, currency), account in self.valuation.book.accounts.items():
             if self.selection.covers(portfolio, None):
-                cash = self._in_base(self._carried_forward(account.steps), currency)
+                cash = self._in_base(account.amounts.daily(*self._span, before=0), currency)
                 self.values_by_portfolio[portfolio] += cash
                 if cash.min() < 0:
                     self._overdrafts[portfolio] -= cash.clip(max=0)
@@ -171,11 +171,6 @@ class Timeline:
         rates = self.rates(currency)
         self.lacks_rate |= (rates == 0) & (amounts != 0)
         return amounts * rates
-
-    def _carried_forward(self, steps: list[Step] | list[Balance]) -> Floats:
-        days = np.array([step[0].toordinal() for step in steps], np.int32)
-        amounts = np.array([float(step[1]) for step in steps])
-        return Series(days, amounts).daily(*self._span, before=0)
 
     def _by_day(self, amounts: Iterable[tuple[date, Decimal]]) -> Floats:
         sums = self._zeros()

@@ -110,6 +110,11 @@ def within(scope: Scope, security: int | None = None) -> Q:
     return (direct & (Q(security=None) | Q(security__owner=scope.owner))) | booked
 
 
+def visible_on_rows(scope: Scope) -> Q:
+    """For attachments to the rows of a list in the scope. Its owner may see them all."""
+    return within(scope) if scope.is_guest else Q()
+
+
 def labels(scope: Scope, targets: Iterable[Target]) -> dict[Target, str]:
     """The names of those targets that exist and that the viewer may see, in the given order."""
     asked, by_kind = list(targets), defaultdict(set)

@@ -11,7 +11,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Aggregate, QuerySet, TextField
+from django.db.models import Aggregate, F, Func, QuerySet, TextField
+from django.db.models.expressions import Combinable
 
 from stockmaniac.accounting.choices import parse_choices
 from stockmaniac.accounting.entries import Entry, Kind
@@ -26,8 +27,10 @@ from stockmaniac.market.models import PublishedRates
 _KINDS = {kind.value: kind for kind in Kind}
 _MOST_IDS_A_QUERY = 500
 
-Entries = Mapping[tuple[int, int], Entry]
-"""By the id and the version of their rows."""
+Entries = Mapping[int, Entry]
+"""By the id and the version of their rows, as one number: pairs take twice as long to read."""
+_VERSIONS_AN_ID = 2**31  # as many as the column can hold
+_KEY = F("id") * _VERSIONS_AN_ID + F("version")
 
 
 class Splits(NamedTuple):
@@ -35,23 +38,33 @@ class Splits(NamedTuple):
     doubts: list[Doubt]
 
 
-class _AllRows(Aggregate):
-    """The rows as one JSON text. SQLite gives up the GIL for each row, so one is much faster."""
-
-    name = "AllRows"
-    template = "json_group_array(json_array(%(expressions)s))"
+class _Row(Func):
+    function = "json_array"
     output_field = TextField()
 
     def as_postgresql(self, *args: Any, **kwargs: Any) -> Any:
-        return self.as_sql(
-            *args, template="COALESCE(json_agg(json_build_array(%(expressions)s)), '[]')::text"
-        )
+        return self.as_sql(*args, function="json_build_array")  # type: ignore[misc]
 
 
-def rows_at_once(rows: QuerySet[Any], *columns: str) -> list[list[Any]]:
-    """Like `values_list`, but in JSON's types and no certain order."""
-    result: list[list[Any]] = json.loads(rows.aggregate(rows=_AllRows(*columns))["rows"])
-    return result
+class _All(Aggregate):
+    """The values as one JSON text. SQLite gives up the GIL for each row, so one is much faster."""
+
+    name = "All"
+    function = "json_group_array"
+    output_field = TextField()
+
+    def as_postgresql(self, *args: Any, **kwargs: Any) -> Any:
+        return self.as_sql(*args, template="COALESCE(json_agg(%(expressions)s), '[]')::text")
+
+
+def values_at_once(rows: QuerySet[Any], column: str | Combinable) -> list[Any]:
+    """Like a flat `values_list`, but in JSON's types and no certain order."""
+    values: list[Any] = json.loads(rows.aggregate(all=_All(column))["all"])
+    return values
+
+
+def rows_at_once(rows: QuerySet[Any], *columns: str | Combinable) -> list[list[Any]]:
+    return values_at_once(rows, _Row(*columns))
 
 
 @contextmanager
@@ -85,14 +98,12 @@ def load_entries(transactions: QuerySet[Transaction], known: Entries) -> Entries
     After an edit nearly all are known already, and reading only the rest is much faster.
     """
     live = transactions.filter(deleted=False, portfolio__deleted=False)
-    versions = (
-        [(pk, version) for pk, version in rows_at_once(live, "id", "version")] if known else []
-    )
-    entries = {key: known[key] for key in versions if key in known}
-    if entries and len(versions) - len(entries) <= _MOST_IDS_A_QUERY:
-        live = live.filter(pk__in=[key[0] for key in versions if key not in entries] or [0])
-    rows = rows_at_once(live, *Entry._fields, "version")
-    return entries | {(row[0], row[-1]): _entry(row) for row in rows}
+    keys = values_at_once(live, _KEY) if known else []
+    entries = {key: known[key] for key in keys if key in known}
+    if entries and len(keys) - len(entries) <= _MOST_IDS_A_QUERY:
+        live = live.filter(pk__in=[k // _VERSIONS_AN_ID for k in keys if k not in entries] or [0])
+    entries.update((row[-1], _entry(row)) for row in rows_at_once(live, *Entry._fields, _KEY))
+    return entries
 
 
 def _entry(row: list[Any]) -> Entry:

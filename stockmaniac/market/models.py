@@ -117,4 +117,5 @@ class PublishedRates(PackedSeries):
     """What one euro cost in a currency."""
 
     currency = models.CharField(max_length=3, primary_key=True)
-    stamp = models.BigIntegerField(default=new_stamp)
+    # Each request sums the stamps. Without an index, SQLite would read through the rates to them.
+    stamp = models.BigIntegerField(default=new_stamp, db_index=True)

@@ -41,21 +41,22 @@ class NumberFormat:
     def fixed(self, number: Decimal, places: int = 2, *, signed: bool = False) -> str:
         """With exactly that many decimal places."""
         number = rounded(number, places)
-        return format(number, "+,f" if signed and number else ",f").translate(self._marks)
+        return self._marked(format(number, "+,f" if signed and number else ",f"))
 
     def trimmed(self, number: Decimal, least: int = 0, most: int = 8) -> str:
         """With as many decimal places as it needs, within bounds."""
         whole, _, fraction = format(rounded(number, most), ",f").partition(".")
         fraction = fraction.rstrip("0").ljust(least, "0")
-        return (f"{whole}.{fraction}" if fraction else whole).translate(self._marks)
+        return self._marked(f"{whole}.{fraction}" if fraction else whole)
 
     def editable(self, number: Decimal) -> str:
         """With every digit and no thousands marks, for a form."""
         return format(number, "f").replace(".", self.decimal)
 
-    @cached_property
-    def _marks(self) -> dict[int, str]:
-        return str.maketrans({",": self.thousands, ".": self.decimal, "-": MINUS})
+    def _marked(self, text: str) -> str:
+        """With these marks. `str.translate` is slow with signs beyond ASCII."""
+        whole, point, fraction = text.replace("-", MINUS).partition(".")
+        return whole.replace(",", self.thousands) + (point and self.decimal + fraction)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:

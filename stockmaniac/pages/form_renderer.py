@@ -12,6 +12,7 @@ _PLAIN_INPUTS = frozenset(
     f"django/forms/widgets/{name}.html"
     for name in ("checkbox", "date", "hidden", "number", "search", "text", "time")
 )
+_LISTS_OF_INPUTS = {"django/forms/widgets/radio.html", "django/forms/widgets/checkbox_select.html"}
 
 
 class Renderer(TemplatesSetting):
@@ -24,14 +25,31 @@ class Renderer(TemplatesSetting):
         # Django would go through three templates for each, which is most of a long form's time.
         if template_name in _PLAIN_INPUTS:
             return _input(context["widget"])
+        if template_name in _LISTS_OF_INPUTS and not any(
+            group for group, _options, _index in context["widget"]["optgroups"]
+        ):
+            return _inputs(context["widget"])
         return super().render(template_name, context, request)
 
 
 def _input(widget: Mapping[str, Any]) -> SafeString:
     attributes = {name: widget[name] for name in ("type", "name", "value")} | widget["attrs"]
-    written = (
-        name if value is True else f'{name}="{conditional_escape(value)}"'
+    return SafeString(f"<input{_written(attributes)}>")
+
+
+def _inputs(widget: Mapping[str, Any]) -> SafeString:
+    labelled = (
+        f"<div><label{_written({'for': option['attrs'].get('id')})}>"
+        f"{_input(option)} {conditional_escape(option['label'])}</label></div>"
+        for _group, (option,), _index in widget["optgroups"]
+    )
+    attributes = {name: widget["attrs"].get(name) for name in ("id", "class")}
+    return SafeString(f"<div{_written(attributes)}>{''.join(labelled)}</div>")
+
+
+def _written(attributes: Mapping[str, Any]) -> str:
+    return "".join(
+        f" {name}" if value is True else f' {name}="{conditional_escape(value)}"'
         for name, value in attributes.items()
         if value is not False and value is not None
     )
-    return SafeString(f"<input {' '.join(written)}>")

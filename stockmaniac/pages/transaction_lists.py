@@ -16,7 +16,7 @@ from stockmaniac.accounting.entries import DELIVERIES, Kind
 from stockmaniac.accounting.money import ONE
 from stockmaniac.ledger.models import KIND_LABELS, Portfolio, Security, Transaction
 from stockmaniac.notation import display
-from stockmaniac.notation.fields import DayField, offer
+from stockmaniac.notation.fields import DayField, LongSelect, offer
 from stockmaniac.notation.numbers import ratio_text
 from stockmaniac.pages.additions import transaction_marks
 from stockmaniac.pages.paging import page_of
@@ -88,7 +88,7 @@ class Line:
 
 class FilterForm(forms.Form):
     find = forms.CharField(label=_("Security or note"), required=False, widget=forms.SearchInput)
-    type = forms.ChoiceField(label=_("Type"), required=False)
+    type = forms.ChoiceField(label=_("Type"), required=False, widget=LongSelect)
     since = DayField(label=_("From"), required=False)
     until = DayField(label=_("To"), required=False)
 

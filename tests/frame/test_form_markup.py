@@ -10,17 +10,12 @@ from stockmaniac.pages.form_renderer import Renderer
 
 TYPED = "\"><script>&amp; 'é"
 ATTRIBUTES = {"required": True, "disabled": False, "maxlength": 0, "title": TYPED}
+CHOICES = [("", "All"), (11, "Eleven"), (1, '<option value="11"'), (TYPED, TYPED)]
 
 
 def elements(markup):
-    return [
-        (
-            tag.name,
-            tag.attrs,
-            tag.find(string=True, recursive=False) if tag.name == "option" else "",
-        )
-        for tag in BeautifulSoup(markup, "html.parser").find_all()
-    ]
+    tags = BeautifulSoup(markup, "html.parser").find_all()
+    return [(tag.name, tag.attrs, tag.get_text("|", strip=True)) for tag in tags]
 
 
 @pytest.mark.parametrize("value", [None, "", 0, True, TYPED])
@@ -35,11 +30,21 @@ def test_an_input(widget, value):
     assert elements(ours) == elements(theirs)
 
 
+@pytest.mark.parametrize("value", [None, "", 1, TYPED])
+@pytest.mark.parametrize("widget", [forms.RadioSelect, forms.CheckboxSelectMultiple])
+@pytest.mark.parametrize("attributes", [{}, {"id": "kind", "class": "wide", **ATTRIBUTES}])
+def test_a_list_of_inputs(widget, value, attributes):
+    ours, theirs = (
+        widget(choices=CHOICES).render("name", value, dict(attributes), renderer)
+        for renderer in (Renderer(), DjangoTemplates())
+    )
+    assert elements(ours) == elements(theirs)
+
+
 @pytest.mark.parametrize("value", [None, "", 1, "11", TYPED, "unknown"])
 def test_a_long_list(value):
-    choices = [("", "All"), (11, "Eleven"), (1, '<option value="11"'), (TYPED, TYPED)]
     ours, theirs = (
-        widget(choices=choices).render("name", value, dict(ATTRIBUTES), DjangoTemplates())
+        widget(choices=CHOICES).render("name", value, dict(ATTRIBUTES), DjangoTemplates())
         for widget in (LongSelect, forms.Select)
     )
     assert elements(ours) == elements(theirs)

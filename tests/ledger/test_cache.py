@@ -91,3 +91,19 @@ def test_cached_and_fresh_figures_agree(book, market, monkeypatch, seed):
         with monkeypatch.context() as patch:
             patch.setattr(cache, "_books", {})
             assert (book.holdings(), book.performance()) == cached
+
+
+def test_cached_and_fresh_pages_agree(book, market, monkeypatch, app):
+    def pages():
+        paths = ("/", "/risk/", "/risk/whole/", "/gains/print/", "/performance/bridge/")
+        return [app.get(f"{path}?period=all").html.main.get_text() for path in paths]
+
+    changes = Changes(book, market, 4)
+    book.closes("X", {day: 10 + day.day % 3 for day in DAYS})
+    for _ in range(12):
+        changes.any()
+        pages()
+        cached = pages()
+        with monkeypatch.context() as patch:
+            patch.setattr(cache, "_books", {})
+            assert pages() == cached

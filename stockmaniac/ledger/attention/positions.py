@@ -48,7 +48,7 @@ def _prices(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
 
 def _shorts(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
     """Also those that a later purchase has covered: their gains are just as made up."""
-    for position in ledger.positions():
+    for position in (each for each in ledger.positions() if each.was_short):
         below = [
             step for step in position.steps if step.quantity < ZERO and step.day <= holdings.day
         ]
