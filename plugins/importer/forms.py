@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounting.money import rounded
 from stockmaniac.importing.choices import NEW_SECURITY
 from stockmaniac.importing.columns import Grid, Layout
-from stockmaniac.importing.headings import ROLES, TYPES
+from stockmaniac.importing.headings import ROLES, SUMMED, TYPES
 from stockmaniac.importing.outcome import SpinOff
 from stockmaniac.ledger.rules import LARGEST
 from stockmaniac.ledger.scope import Scope
@@ -36,7 +36,7 @@ class ColumnsForm(forms.Form):
         self._grid, self._layout = grid, layout
         self._headings = [name for name in grid.headings if grid.cells(name)][:_MOST_COLUMNS]
         self._words = grid.type_words(layout.columns.get("type", ""))
-        roles = {heading: role for role, heading in layout.columns.items()}
+        roles = {heading: role for role, heading in layout.pairs}
         for number, heading in enumerate(self._headings):
             label, role = grid.spelling(heading), roles.get(heading, "")
             field = self.fields[f"column_{number}"] = _choice(label, ROLES, _("Not read"), role)
@@ -54,13 +54,16 @@ class ColumnsForm(forms.Form):
         return [field for field in self if field.name.startswith("type_")]
 
     def clean(self) -> None:
-        columns: dict[str, str] = {}
+        chosen: list[tuple[str, str]] = []
         for number, heading in enumerate(self._headings):
             role = self.cleaned_data.get(f"column_{number}")
-            if role in columns:
+            if role in dict(chosen).keys() - SUMMED:
                 self.add_error(f"column_{number}", _("Another column has this meaning."))
             elif role:
-                columns[role] = heading
+                chosen.append((role, heading))
+        # An empty column is not shown, and the next file may have a charge in it.
+        empty = [p for p in self._layout.pairs if p[0] in SUMMED and p[1] not in self._headings]
+        columns = Layout.of(chosen + empty, {}).columns
         self.has_new_types = columns.get("type") not in {None, self._layout.columns.get("type")}
         said = {key: self.cleaned_data.get(f"type_{n}", "") for n, key in enumerate(self._words)}
         types = {} if self.has_new_types else self._layout.types | said

@@ -18,6 +18,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.series import Days, Floats
+from stockmaniac.importing.currency_signs import sign_in, without_sign
 from stockmaniac.importing.dates import DateOrder, is_day_first_by_custom, parse_day
 from stockmaniac.importing.problems import AmbiguousError, Problem
 from stockmaniac.importing.sheets import SpreadsheetNumber
@@ -30,11 +31,9 @@ Way = TypeVar("Way")
 DASHES = frozenset({"-", "–", "—", "--"})
 # For numbers and days only: "NA" and "NULL" can be symbols.
 NOTHING = DASHES | {"", "n/a", "N/A", "NA", "null", "NULL", "None", "Not available"}
-_CURRENCY_SIGN = re.compile(
-    r"[A-Z]{0,2}[$€£¥]\s?|\s[$€£¥]|^[A-Z]{3}\s|(?<=^-)[A-Z]{3}\s|\s[A-Z]{3}$"
-)
 _PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+_NO_CENTS = re.compile(r"(?<=\d)[.,][-–]{1,2}$")
 _ONLY_WITH_A_POINT = re.compile(r"-?[0-9]{1,15}\.([0-9]{1,2}|[0-9]{4,24})")
 _GROUPED_BY_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
@@ -57,7 +56,7 @@ def parse_number(text: str, marks: NumberFormat) -> Decimal:
     try:
         return marks.parse(text)
     except ValueError:
-        text = _CURRENCY_SIGN.sub("", text).removeprefix("'")
+        text = _NO_CENTS.sub("", without_sign(text).removeprefix("'"))
     if negative := _NEGATIVE.fullmatch(text):
         return -marks.parse(negative[1] or negative[2])
     return marks.parse(text)
@@ -177,7 +176,7 @@ class Cells:
         ):
             return None
         is_odd = any(
-            marks.decimal in text and (name in self._money or _CURRENCY_SIGN.search(text))
+            marks.decimal in text and (name in self._money or sign_in(text))
             for text in self._number_evidence(name).open
         )
         return None if is_odd else marks

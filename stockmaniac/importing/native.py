@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.importing.cells import Cells, Conventions
 from stockmaniac.importing.files import File
+from stockmaniac.importing.headings import SUMMED
 from stockmaniac.importing.native_records import (
     AMOUNTS,
     read_portfolios,
@@ -17,6 +18,7 @@ from stockmaniac.importing.native_records import (
 )
 from stockmaniac.importing.native_series import read_prices, read_rates
 from stockmaniac.importing.problems import UnreadableFileError
+from stockmaniac.importing.roles import role_of
 from stockmaniac.importing.statement import Statement
 from stockmaniac.importing.tables import Table, read_in_pieces
 
@@ -74,8 +76,8 @@ class _Layout(NamedTuple):
 _LAYOUTS = (
     _Layout({"date", "type"}, TRANSACTION_COLUMNS, read_transactions),
     _Layout({"date", "base", "quote", "rate"}, (), read_rates),
-    _Layout({"date", "symbol", "close"}, ("isin", "restated"), read_prices),
-    _Layout({"date", "isin", "close"}, ("restated",), read_prices),
+    _Layout({"date", "symbol", "close"}, ("isin", "restated", "currency"), read_prices),
+    _Layout({"date", "isin", "close"}, ("restated", "currency"), read_prices),
     _Layout({"symbol"}, ("name", "currency", "isin", "multiplier"), read_securities),
     _Layout({"isin"}, ("name", "currency", "multiplier"), read_securities),
     _Layout({"name"}, ("tracks_cash", "cost_method", "archived", "tax_sheltered"), read_portfolios),
@@ -99,7 +101,8 @@ def _note_unknown_columns(table: Table, layout: _Layout, statement: Statement) -
     unknown = [name for name, cells in table.columns.items() if name not in known and any(cells)]
     for name in unknown:
         # A misspelt "fee" must not make the fees vanish.
-        for meant in get_close_matches(name, known - table.columns.keys(), 1, 0.8):
+        charges = ({role_of(name)} & SUMMED & known) - table.columns.keys()
+        for meant in charges or get_close_matches(name, known - table.columns.keys(), 1, 0.8):
             cause = _(
                 "There is a column “%(name)s”. If it is “%(meant)s”, rename it; if not, remove it."
             )

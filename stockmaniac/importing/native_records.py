@@ -11,6 +11,14 @@ from django.utils.translation import gettext as _
 from stockmaniac.accounting.entries import CONVERSIONS, Kind
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.importing.cells import DASHES, NOTHING, Cells, parse_number
+from stockmaniac.importing.currency_signs import (
+    can_be,
+    clearest,
+    contradiction,
+    currency_named,
+    sign_in,
+    sign_in_heading,
+)
 from stockmaniac.importing.dates import parse_time
 from stockmaniac.importing.formulas import unescaped
 from stockmaniac.importing.sheets import SpreadsheetNumber, heading
@@ -82,8 +90,8 @@ def _transactions(cells: Cells) -> Iterator[TransactionRow]:
         "time": _times(cells),
         **_quantities_and_ratios(cells, _needed(cells, "type", kinds)),
         **{name: cells.numbers(name) for name in AMOUNTS},
-        "currency": currencies(cells, "currency"),
-        "settled_currency": currencies(cells, "settled_currency"),
+        "currency": named_currencies(cells, "currency", "price", "amount", "fee", "tax"),
+        "settled_currency": named_currencies(cells, "settled_currency", "settled"),
         "acquired": cells.days("acquired"),
         "restated": restated_days(cells),
         "note": _texts(table, "note"),
@@ -193,6 +201,25 @@ def _identities(table: Table) -> list[Identity]:
 
 def currencies(cells: Cells, name: str) -> list[str]:
     return [code or "" for code in cells.read(name, currency_code, "")]
+
+
+def named_currencies(cells: Cells, column: str, *figures: str) -> list[str]:
+    """Each row's, from this column or from the signs at these figures. They must agree."""
+    named = [code or "" for code in cells.read(column, currency_named, "")]
+    for name in figures:
+        texts, title = cells.table.columns.get(name, ()), cells.table.title(name)
+        headed = sign_in_heading(title)
+        for row, text in enumerate(texts if may_have_signs(cells.table, name) else ()):
+            for sign in filter(None, () if text in NOTHING else (headed, sign_in(text))):
+                if named[row] and not can_be(sign, named[row]):
+                    cells.refuse(row, contradiction(title, sign, named[row]))
+                named[row] = clearest(named[row], sign) or sign
+    return named
+
+
+def may_have_signs(table: Table, name: str) -> bool:
+    text = "".join(table.columns.get(name, ())).encode(errors="replace")
+    return bool(text.translate(None, b"0123456789.,- ") or sign_in_heading(table.title(name)))
 
 
 def _flag(text: str) -> bool:

@@ -11,7 +11,12 @@ from numpy.typing import NDArray
 from stockmaniac.accounting.series import Series
 from stockmaniac.importing.cells import Cells
 from stockmaniac.importing.formulas import unescaped
-from stockmaniac.importing.native_records import currencies, restated_days
+from stockmaniac.importing.native_records import (
+    currencies,
+    may_have_signs,
+    named_currencies,
+    restated_days,
+)
 from stockmaniac.importing.problems import Problem, Source
 from stockmaniac.importing.statement import Identity, PriceRows, RateRows, Statement
 
@@ -26,11 +31,14 @@ def read_prices(pieces: Iterable[Cells], statement: Statement) -> None:
     def keys(cells: Cells) -> KeyColumns:
         has = cells.table.columns
         restated = restated_days(cells) if "restated" in has else ()
-        return has.get("symbol", ()), has.get("isin", ()), restated
+        is_named = "currency" in has or may_have_signs(cells.table, "close")
+        named = named_currencies(cells, "currency", "close") if is_named else ()
+        return has.get("symbol", ()), has.get("isin", ()), restated, named
 
-    for source, (symbol, isin, restated), series in _series(pieces, "close", keys, statement):
+    for source, key, series in _series(pieces, "close", keys, statement):
+        symbol, isin, restated, currency = key
         identity = Identity(unescaped(symbol or ""), (isin or "").upper())
-        statement.prices.append(PriceRows(source, identity, series, restated))
+        statement.prices.append(PriceRows(source, identity, series, restated, currency or ""))
 
 
 def read_rates(pieces: Iterable[Cells], statement: Statement) -> None:

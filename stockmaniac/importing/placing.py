@@ -10,6 +10,7 @@ from stockmaniac.importing.choices import Choices
 from stockmaniac.importing.matching import Names, name_key
 from stockmaniac.importing.problems import Source
 from stockmaniac.importing.reconciling import Claim
+from stockmaniac.importing.shared_signs import settle_signs
 from stockmaniac.importing.statement import Identity, Stated, Statement, TransactionRow
 from stockmaniac.ledger.inserting import new_row
 from stockmaniac.ledger.models import Portfolio, Security, Transaction
@@ -24,6 +25,7 @@ class Placing:
         self.names = Names(edit, choices.securities)
         self.accounts = Accounts(edit.scope.owner, statement, self.names, chosen, choices.accounts)
         self._base_currency = edit.scope.owner.base_currency
+        settle_signs(statement, self._base_currency, self.names.find)
         self._terms = _terms_by_name(statement)
         self._with_cash = self._portfolios_with_cash(statement)
         self._with_cash |= {name_key(s.portfolio) for s in choices.holdings if not s.security}

@@ -10,6 +10,7 @@ from stockmaniac.importing.cells import Conventions
 from stockmaniac.importing.columns import Grid, Layout, UnmappedError
 from stockmaniac.importing.exports import Export
 from stockmaniac.importing.files import File, refuse_if_too_large, unpacked
+from stockmaniac.importing.headings import SUMMED
 from stockmaniac.importing.mapped import read_mapped
 from stockmaniac.importing.native import TRANSACTION_COLUMNS, native_headings, read_native
 from stockmaniac.importing.problems import UnreadableFileError
@@ -17,7 +18,18 @@ from stockmaniac.importing.statement import FORMATS, Statement
 
 Upload = File | Export
 
-_FIGURES = ("symbol", "quantity", "price", "amount", "total")
+_FIGURES = (
+    "symbol",
+    "quantity",
+    "price",
+    "amount",
+    "total",
+    "debit",
+    "credit",
+    "fee",
+    "tax",
+    "currency",
+)
 _ONLY_NATIVE = ("settled", "to_portfolio", "to_symbol", "acquired", "restated", "lots")
 
 
@@ -31,10 +43,10 @@ class Layouts(NamedTuple):
     def of(self, grid: Grid) -> tuple[Layout, bool]:
         """The layout, and whether it is the user's own."""
         layout = self.by_signature.get(grid.signature) or grid.proposal()
-        named = set(self.said.columns.values())
-        if not named - {""} <= set(grid.headings) or self.said == Layout():
+        named = self.said.headings
+        if not named <= set(grid.headings) or self.said == Layout():
             return grid.completed(layout), grid.signature in self.by_signature
-        kept = {role: name for role, name in layout.columns.items() if name not in named}
+        kept = Layout.of((pair for pair in layout.pairs if pair[1] not in named), {}).columns
         columns = {role: name for role, name in (kept | self.said.columns).items() if name}
         corrected = grid.completed(Layout(columns, layout.types | self.said.types))
         is_meant = not corrected.lists_positions or "quantity" in self.said.columns
@@ -84,8 +96,12 @@ def _read_table(file: File, said: Conventions, statement: Statement, layouts: La
     grid = Grid.of(file) if may_be_foreign or _has_foreign_figures(native) else None
     layout, is_own = layouts.of(grid) if grid else (Layout(), False)
     is_foreign = not native or is_own or _adds_figures(layout, native)
-    if grid and is_foreign and not layout.lack and (is_own or grid.is_clear(layout)):
+    doubt = grid.doubt(layout) if grid and not is_own and not layout.lack else ""
+    if grid and is_foreign and not layout.lack and not doubt:
         read_mapped(file, grid, layout, said, statement)
+    elif grid and is_foreign and doubt:
+        cause = _("Its format is not known, and it is not clear what the column “%s” holds.")
+        raise UnmappedError(grid, cause % grid.spelling(doubt))
     elif not read_native(file, said, statement):
         cause = _(
             "Its format is not known: it is no broker's or tracker's file that can be read. "
@@ -103,9 +119,10 @@ def _has_foreign_figures(native: set[str]) -> bool:
 def _adds_figures(layout: Layout, native: set[str]) -> bool:
     """Whether a table that looks native has a needed column under another name, as `Shares`."""
     return native.isdisjoint(_ONLY_NATIVE) and any(
-        role in layout.columns
-        and not native & {role, layout.columns[role]} & {*TRANSACTION_COLUMNS}
-        for role in _FIGURES
-        if not (role == "symbol" and "isin" in native)
+        name not in TRANSACTION_COLUMNS
+        and (role in SUMMED or role not in native & {*TRANSACTION_COLUMNS})
+        for role, name in layout.pairs
+        if role in _FIGURES
+        and not (role == "symbol" and "isin" in native)
         and not (role == "total" and native & {"amount", "price"})
     )

@@ -16,6 +16,13 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.importing.cells import DASHES, NOTHING, Cells, parse_number
+from stockmaniac.importing.currency_signs import (
+    can_be,
+    clearest,
+    contradiction,
+    sign_in,
+    sign_in_heading,
+)
 from stockmaniac.importing.dates import parse_day, parse_time
 from stockmaniac.importing.events import Action, Event
 from stockmaniac.importing.statement import Identity
@@ -112,6 +119,13 @@ class Row:
 
     def currency(self, names: str) -> str:
         return currency_code(self[names])
+
+    def sign(self, name: str) -> str:
+        """The currency that a figure names, in its cell or its heading."""
+        own, headed = sign_in(self[name]), sign_in_heading(self.title(name))
+        if own and headed and not can_be(own, headed):
+            raise RowError(contradiction(self.title(name), own, headed))
+        return clearest(own, headed) or headed
 
     def security(self, symbol: str = "", isin: str = "", name: str = "") -> Identity:
         """From these columns. Some files have an ISIN or a ticker in one and the same."""

@@ -13,10 +13,7 @@ from stockmaniac.notation.numbers import ratio_text
 
 
 def described(grid: Grid, layout: Layout) -> str:
-    options = [
-        f"--column {quote(f'{role}={grid.spelling(name)}')}"
-        for role, name in layout.columns.items()
-    ]
+    options = [f"--column {quote(f'{role}={grid.spelling(name)}')}" for role, name in layout.pairs]
     options += [f"--type {quote(f'{word}={kind}')}" for word, kind in layout.types.items() if kind]
     return f"its format is not known, so it is read with {' '.join(options)}"
 

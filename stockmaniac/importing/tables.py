@@ -8,6 +8,7 @@ from itertools import dropwhile, islice
 
 from django.utils.translation import gettext as _
 
+from stockmaniac.importing.currency_signs import without_sign
 from stockmaniac.importing.files import File
 from stockmaniac.importing.problems import Problem, Source, UnreadableFileError
 from stockmaniac.importing.sheets import Line, Sheet, heading, headings, parts_of
@@ -17,10 +18,12 @@ MOST_COLUMNS = 1000
 _ROWS_AT_ONCE = 20_000
 _ROWS_A_PIECE = 100_000
 _TOTALS = re.compile(
-    r"(grand |sub ?|transactions )?(totals?|sum|summe|gesamt|totaal|totale|somme|suma):?",
+    r"(grand |sub ?|transactions )?(totals?|sum|summe|gesamt|totaal|totale|totalt|somme"
+    r"|summ?a|razem|gesamtsumme|zwischensumme):?",
     re.IGNORECASE,
 )
-_WORD_OR_DAY = re.compile(r"[^\W\d]{2}|\d[-/]\d|\d\.\d\d?\.\d|^\d{8}$")
+_DAY = re.compile(r"\d[-/]\d|\d\.\d\d?\.\d|^(19|20)\d\d[01]\d[0-3]\d$")
+_WORD = re.compile(r"[^\W\d]{2}")
 
 IsHeader = Callable[[Sequence[str]], bool]
 
@@ -215,7 +218,7 @@ class _Filler:
         filled = [text for cell in row if (text := cell.strip())]
         if not filled or headings(row) == self.headings:
             return False
-        if _is_aside(filled, is_whole=len(row) == width):
+        if _is_aside(filled, is_whole=len(row) == width) or self._has_total_for_a_day(row):
             self.table.asides.append(line)
             return False
         if any(cell.strip() for cell in row[width:]):
@@ -226,6 +229,13 @@ class _Filler:
         row[:] = row[:width] + [""] * (width - len(row))
         return True
 
+    def _has_total_for_a_day(self, row: list[str]) -> bool:
+        """Where the other rows have their day, the word cannot be the name of a share."""
+        if not _TOTALS.fullmatch(row[0].strip()) or any(map(_DAY.search, row)):
+            return False
+        firsts = [each[0] for each in self.sheet.first_rows.values() if any(each[1:])]
+        return 2 * sum(bool(_DAY.search(cell)) for cell in firsts) >= max(len(firsts) - 2, 1)
+
 
 def _is_aside(filled: list[str], *, is_whole: bool) -> bool:
     """Whether it is a comment or a total. A portfolio may be called #1, and a share SUM."""
@@ -233,4 +243,6 @@ def _is_aside(filled: list[str], *, is_whole: bool) -> bool:
     if first.startswith(("#", "```")):
         return not is_whole or not others
     figures = [cell for cell in filled if not _TOTALS.fullmatch(cell)]
-    return len(figures) < len(filled) and not any(map(_WORD_OR_DAY.search, figures))
+    return len(figures) < len(filled) and not any(
+        _WORD.search(without_sign(cell) or cell) or _DAY.search(cell) for cell in figures
+    )

@@ -13,7 +13,7 @@ TABLES = {
         Date,Type,Ticker,Shares,Price,Fees,Tax,Amount
         2024-01-14,Deposit,,,,,,1000
         2024-01-15,Bought,X,10,50,2,,502
-        2024-02-15,Cash Dividend,X,,,,5,20
+        2024-02-15,Cash Dividend,X,,,,5,15
         2024-03-15,Sold,X,4,60,,,
     """,
     "German": """
@@ -42,7 +42,7 @@ TABLES = {
         Data;Operazione;Titolo;Quantità;Prezzo;Commissioni;Ritenuta;Importo
         14/01/2024;Versamento;;;;;;1000
         15/01/2024;Acquisto;Eni;10;50;2;;-500
-        15/02/2024;Dividendo;Eni;;;;5;15
+        15/02/2024;Dividendo;Eni;;;;5;20
         15/03/2024;Vendita;Eni;4;60;;;240
     """,
     "Dutch": """

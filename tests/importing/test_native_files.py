@@ -51,7 +51,7 @@ SAVED = {
     "short rows": CLEAN.replace(",,\n", "\n").encode(),
     "american": CLEAN.replace("2024-03-04", "3/4/24")
     .replace("2024-03-14", "3/14/24")
-    .replace("1200.25", '"$1,200.25"')
+    .replace("1200.25", '"€1,200.25"')
     .encode(),
     "month names": CLEAN.replace("2024-03-04", "4. März 2024")
     .replace("2024-03-14", '"March 14th, 2024"')
@@ -124,7 +124,7 @@ def test_a_bad_row_is_named_by_line_and_nothing_is_kept(book, line, cause):
         (b"symbol,price\nX,2", "format is not known"),
         (zipped(a=CLEAN)[:60], "damaged"),
         (zipped(a=zipped(b=zipped(c=CLEAN))), "zips deep"),
-        (CLEAN.replace("fee", "fees").encode(), "If it is “fee”, rename it"),
+        (CLEAN.replace("fee", "feee").encode(), "If it is “fee”, rename it"),
         (CLEAN.replace("fee", "price").encode(), "Two columns"),
         (b"date,symbol,close\n2024-01-02,Q,5", "currency of Q is not known"),
         (b"date,base,quote,rate\n2024-01-02,EUR,USD,0", "more than zero"),

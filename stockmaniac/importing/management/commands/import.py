@@ -90,18 +90,18 @@ class Command(UserCommand):
 
     def _import(self, user: User, uploads: list[Upload], options: dict[str, Any]) -> None:
         said = Conventions(NUMBER_FORMATS.get(options["decimal_mark"]), options["date_order"])
-        layout = Layout(
-            {
-                role: name if name.startswith("#") else heading(name)
+        layout = Layout.of(
+            [
+                (role, name if name.startswith("#") else heading(name))
                 for role, name in options["column"]
-            },
+            ],
             {type_key(word): kind for word, kind in options["type"]},
         )
         statement = read_files(
             uploads, said, user.permitted, Layouts(remembered_layouts(user), layout)
         )
         read = {name for grid, _layout in statement.layouts for name in grid.headings}
-        for name in set(layout.columns.values()) - read - {""}:
+        for name in layout.headings - read:
             raise CommandError(f"No table that needs --column has a column “{name}”.")
         for grid, used in statement.layouts:
             self.stdout.write(f"{grid.file}: {described(grid, used)}")
