@@ -207,13 +207,11 @@ class MoneyReader:
                 if not (is_own or (can_be(sign, money.price_currency) and is_convertible)):
                     raise RowError(contradiction(row.title(name), sign, money.currency))
                 (own if is_own else quoted)[role] += abs(row.number(name))
-        rate = (
-            (money.per_quoted or _implied_rate(money, own, quoted)) if any(quoted.values()) else 0
-        )
-        money.fee, money.tax = (
-            own[role] + rounded(quoted[role] * rate, 2) if quoted[role] else own[role]
-            for role in ("fee", "tax")
-        )
+        money.fee, money.tax = own["fee"], own["tax"]
+        if any(quoted.values()):
+            rate = money.per_quoted or _implied_rate(money, sum(quoted.values(), ZERO))
+            money.fee += rounded(quoted["fee"] * rate, 2)
+            money.tax += rounded(quoted["tax"] * rate, 2)
 
     def _compare_with_price(self, row: Row, money: Money, price: str) -> None:
         worth, charges = money.quoted_worth, money.fee + money.tax
@@ -222,9 +220,12 @@ class MoneyReader:
         amount = self._layout.heading(money.column)
         if money.is_foreign:
             gap = abs(abs(money.amount) - worth)
-            if not row.sign(price) and min(gap, abs(gap - charges)) <= _CENT:
-                # The row's currency is the security's, but its price was given in the account's.
-                money.price_currency = money.currency
+            if min(gap, abs(gap - charges)) > _CENT:
+                return
+            if row.sign(price):
+                raise RowError(contradiction(row.title(price), row.sign(price), money.currency))
+            # The row's currency is the security's, but its price was given in the account's.
+            money.price_currency = money.currency
         elif row.sign(price) and not (row.sign(amount) or row[self._layout.heading("currency")]):
             worth *= money.per_quoted
             if abs(abs(money.amount) - worth) > abs(charges) + worth * _FITS_WITHIN + 10:
@@ -238,8 +239,8 @@ def _agree(one: str, other: str) -> bool:
     return can_be(major_unit(one)[0], major_unit(other)[0])
 
 
-def _implied_rate(money: Money, own: dict[str, Decimal], quoted: dict[str, Decimal]) -> Decimal:
+def _implied_rate(money: Money, quoted_charges: Decimal) -> Decimal:
     """What reached or left the account, over the same in the currency of the price."""
     way = ONE if money.kind == "buy" else -ONE
-    settled = abs(money.amount or ZERO) - way * sum(own.values())
-    return settled / (money.quoted_worth + way * sum(quoted.values()))
+    settled = abs(money.amount or ZERO) - way * (money.fee + money.tax)
+    return settled / (money.quoted_worth + way * quoted_charges)

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
+from stockmaniac.accounts.account_settings import BASE_CURRENCY
 from stockmaniac.ledger.models import OwnPrices, Transaction
 from tests.support.books import has
 
@@ -23,11 +24,6 @@ def booked(*fields):
     ]
 
 
-def count_in(book, currency):
-    book.user.base_currency = currency
-    book.user.save()
-
-
 @both_readers
 @pytest.mark.parametrize(
     ("price", "currency"),
@@ -41,14 +37,11 @@ def count_in(book, currency):
         ("C$12.50", "CAD"),
         ("$12.50 AUD", "AUD"),
         ("12,50 zł", "PLN"),
-        ("12.50p", "GBp"),
     ],
 )
 def test_a_sign_is_the_currency(book, header, price, currency):
     book.load(f"{header}\n2024-01-15;buy;X;2;{price};")
-    (trade,) = Transaction.objects.all()
-    in_pounds = (Decimal("0.125"), "GBP") if currency == "GBp" else None
-    assert (trade.price, trade.currency) in {(Decimal("12.5"), currency), in_pounds}
+    assert booked("price", "currency") == [f"12.5 {currency}"]
 
 
 @both_readers
@@ -66,7 +59,7 @@ def test_a_sign_is_the_currency(book, header, price, currency):
 def test_a_shared_sign_follows_the_security_and_then_the_user(
     book, header, base, symbol, sign, currency
 ):
-    count_in(book, base)
+    book.user.preferences[BASE_CURRENCY] = base
     book.load("symbol,currency\nKNOWN,USD")
     book.load(f"{header}\n2024-01-15;buy;{symbol};2;{sign}12.50;{sign}1.00")
     assert booked("currency", "security__currency") == [f"{currency} {currency}"]
@@ -126,6 +119,11 @@ def test_a_price_in_dollars_settled_in_euros(book, table):
 def test_an_amount_that_may_be_in_another_currency_is_refused(book):
     with pytest.raises(ValidationError, match="Amount is not quantity times price"):
         book.load("Date,Action,Ticker,Shares,Price,Amount\n2024-01-15,Buy,X,8,$125.00,800.00")
+
+
+def test_dollars_are_not_settled_as_just_as_many_euros(book):
+    with pytest.raises(ValidationError, match=r"Price is in \$ where EUR is expected"):
+        book.load(f"{FOREIGN};Amount;Currency\n2024-01-15;Buy;X;8;$125.00;;1000.00;EUR")
 
 
 def test_a_price_in_pence_with_a_fee_in_pounds(book):
