@@ -146,10 +146,12 @@ class _Undo:
         return self.kept
 
     def _deleted_with(self, securities: set[int]) -> list[Transaction]:
-        """The transactions of these securities that other changes have deleted."""
-        rows = Transaction.objects.filter(
-            Q(security__in=securities) | Q(to_security__in=securities), deleted=True
-        )
+        """The transactions of these securities that other changes have deleted.
+
+        An imported one that was deleted by hand keeps its security, to be known again by it.
+        """
+        naming = Q(security__in=securities) | Q(to_security__in=securities)
+        rows = Transaction.objects.filter(naming, deleted=True, fingerprint="")
         revised = {revision.before.pk for revision in self.revisions}
         return [each for each in rows if each.pk not in revised]
 

@@ -32,9 +32,13 @@ def uses_of(records: Sequence[Record], leaving: Collection[int] = ()) -> dict[in
             rows = model._default_manager.filter(**{f"{name}__in": records})
             for incidental in (each for each in INCIDENTAL if each.model is model):
                 rows = rows.exclude(incidental.which)
-            ignored = leaving if model is Transaction else ()
-            for used in {to for pk, to in rows.values_list("pk", name) if pk not in ignored}:
-                uses[used].add(_place_of(model))
+            if model is Transaction:
+                for pk, used, deleted in rows.values_list("pk", name, "deleted"):
+                    if pk not in leaving:
+                        uses[used].add(_("History") if deleted else _("Transactions"))
+            else:
+                for used in set(rows.values_list(name, flat=True)):
+                    uses[used].add(_place_of(model))
     return uses
 
 

@@ -3,6 +3,7 @@ import pytest
 from stockmaniac.ledger.conflicts import ConflictError
 from stockmaniac.ledger.models import Changeset
 from stockmaniac.ledger.undoing import undo
+from stockmaniac.ledger.writing import editing
 from stockmaniac.plugins.news.models import Interest
 
 BUYS = "date,type,symbol,quantity,price\n2024-01-02,buy,X,10,5\n2024-01-02,buy,Y,3,7"
@@ -27,6 +28,13 @@ def test_transactions_that_were_undone_keep_no_security_and_return_only_with_it(
     undo(book.scope, undone.changeset)
     undo(book.scope, second.changeset)
     assert book.scope.transactions().get(kind="fee").security.symbol == "X"
+
+
+def test_a_row_deleted_by_hand_keeps_its_security_for_the_history(book):
+    changeset = Changeset.objects.get(pk=book.load(BUYS).changeset)
+    with editing(book.scope, "test") as edit:
+        edit.delete(book.scope.transactions().get(security__symbol="X"))
+    assert "X stays, as it is still used in: History." in undo(book.scope, changeset).kept
 
 
 def test_a_security_that_stays_is_named_with_where_it_is_used(book):
