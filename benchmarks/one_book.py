@@ -57,16 +57,18 @@ def measure(book, plain, stand_in_url, runs):
     with book.installation.serving() as server:
         session = signed_in(server.url, USER)
         found, files = pages.find(session, server.url, position, paths)
+    with book.installation.serving() as server:
         groups = pages.time_all(session, server.url, found, runs)
-        peak = memory(server, "VmHWM")
+        peaks = {"all pages": memory(server, "VmHWM")}
         groups["Downloads"] = pages.time_downloads(session, server.url, files)
         groups["API"] = api.time_all(session, server.url, runs)
+        peaks["downloads and the API too"] = memory(server, "VmHWM")
     first, whole = zip(*(time_restart(plain, session) for _ in range(3)), strict=True)
     groups["Main page, first after a restart"] = {"/": statistics.median(first)}
     with book.installation.serving() as server:
         groups["Forms"] = forms.time_all(session, server.url, found)
     groups["Commands"] = commands | {"start, to the first page": statistics.median(whole)}
-    return groups, peak
+    return groups, peaks
 
 
 def report(groups, floor, goals):
@@ -93,6 +95,7 @@ if __name__ == "__main__":
     # With the stand-in the server has yfinance loaded, as one does that has fetched quotes.
     with bench(options, market_port=market.port, **environment) as book:
         plain, floor = Installation(book.book.parent, **environment), book.floor()
-        groups, peak = measure(book, plain, f"http://127.0.0.1:{market.port}", options.runs)
+        groups, peaks = measure(book, plain, f"http://127.0.0.1:{market.port}", options.runs)
         report(groups, min(floor, book.floor()), {} if options.size == "small" else GOALS)
-    print(f"The server's peak memory over all pages: {peak:.0f} MB")
+    for work, peak in peaks.items():
+        print(f"The server's peak memory over {work}: {peak:.0f} MB")

@@ -54,6 +54,9 @@ def time_all(session, url, pages, runs):
     days = (date(2026, 12, 1) - timedelta(37 * step) for step in count())
     visits["/, a new past day each time"] = lambda: fetch(session, f"{url}/?day={next(days)}")
 
+    for visit in visits.values():  # to load templates
+        visit()
+
     def each(runs, before):
         return {path: median_ms(visit, runs, before) for path, visit in visits.items()}
 
