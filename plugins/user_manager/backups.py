@@ -19,9 +19,12 @@ def show_backups(request: Request) -> HttpResponse:
         schedule(daily.WORK.name, [daily.KEY], WorkItem.ASKED_FOR)
         messages.success(request, _("A backup is being made. Reload this page to see it."))
         return redirect("user_manager:backups")
+    run = daily.last_run()
     context = {
         "is_on": is_on,
-        "run": daily.last_run(),
+        "run": run,
+        "last_made": daily.last_made(),
+        "next_due": run and daily.next_due(run),
         "kept": settings.BACKUPS_KEPT,
         "folder": settings.BACKUPS_DIR,
         "backups": kept_backups(),

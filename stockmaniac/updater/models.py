@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 
 
 class WorkItem(models.Model):
@@ -33,6 +34,15 @@ class WorkItem(models.Model):
     @property
     def is_running(self) -> bool:
         return self.lease is not None and self.lease > timezone.now()
+
+    # Workers write English for everyone. A fixed sentence is found in the viewer's catalogue.
+    @property
+    def error_in_words(self) -> str:
+        return gettext(self.last_error)
+
+    @property
+    def note_in_words(self) -> str:
+        return gettext(self.note)
 
 
 class Worker(models.Model):
