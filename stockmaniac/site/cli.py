@@ -6,6 +6,7 @@ import os
 import sys
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command, execute_from_command_line, get_commands
 from django.db import Error as DatabaseError
@@ -13,6 +14,7 @@ from django.db import Error as DatabaseError
 from stockmaniac import __version__
 from stockmaniac.registry.contract import BrokenPluginError
 from stockmaniac.safekeeping.failures import SafekeepingError, explained
+from stockmaniac.site.data_folder import demand_installation, make_private_folder
 
 # `restore` must also work on data that is damaged or too new.
 _UNPREPARED = frozenset(
@@ -26,6 +28,8 @@ _UNPREPARED = frozenset(
         "update_translations",
     }
 )
+# With a mistyped folder, these would report success on an empty installation of their own making.
+_NEEDING_DATA = frozenset({"backup", "export", "import", "recover", "report", "update", "verify"})
 
 
 def main() -> None:
@@ -46,10 +50,19 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python would walk them all once more on its way out
     try:
         django.setup()
-        if arguments[0] in get_commands().keys() - _UNPREPARED and "--help" not in arguments:
-            call_command("upgrade")
+        if arguments[0] in get_commands() and {"-h", "--help"}.isdisjoint(arguments):
+            _prepare(*arguments)
         execute_from_command_line(["stockmaniac", *arguments])
     except (BrokenPluginError, ImproperlyConfigured, SafekeepingError) as error:
         sys.exit(str(error))
     except (DatabaseError, OSError) as error:
         sys.exit(explained(error))
+
+
+def _prepare(command: str, *options: str) -> None:
+    # A service may start before the server that sets the installation up.
+    if command in _NEEDING_DATA and "--forever" not in options:
+        demand_installation()
+    make_private_folder(settings.DATA_DIR)
+    if command not in _UNPREPARED:
+        call_command("upgrade")

@@ -13,7 +13,6 @@ from django.contrib.messages import constants as messages
 from stockmaniac.registry.discovery import find_apps
 from stockmaniac.site.addresses import LOOPBACK, public_url, web_address
 from stockmaniac.site.catalogs import compile_stale
-from stockmaniac.site.data_folder import make_private_folder
 from stockmaniac.site.environment import Environment
 from stockmaniac.site.logs import logging_configuration
 
@@ -33,7 +32,6 @@ DATA_DIR = Path(
     env.str("STOCKMANIAC_DATA", "") or platformdirs.user_data_dir("stockmaniac", appauthor=False)
 )
 DATA_DIR = DATA_DIR.expanduser().resolve() / ("stockmaniac-demo" if DEMO else "")
-make_private_folder(DATA_DIR)
 UPDATER = env.bool("STOCKMANIAC_UPDATER", True) and not DEMO
 ALLOW_PRIVATE_URLS = env.bool("STOCKMANIAC_ALLOW_PRIVATE_URLS", False)
 LEASE_SECONDS = max(env.count("STOCKMANIAC_LEASE_SECONDS", 60), 1)
@@ -83,8 +81,9 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
     "stockmaniac.accounts.middleware.PreferencesMiddleware",
+    # Inside the viewer's language, since it turns lazy messages into text as it stores them.
+    "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "stockmaniac.accounts.middleware.AccessMiddleware",
 ]

@@ -10,7 +10,9 @@ import pytest
 import time_machine
 from django.core.management import CommandError
 
+from stockmaniac.safekeeping import daily
 from stockmaniac.safekeeping.failures import SafekeepingError
+from stockmaniac.updater.queue import do_next, plan
 from tests.safety.steps import Orders, but, notes, refusal, sql, with_a_book
 from tests.support.books import command
 from tests.support.crowd import wait_until
@@ -120,5 +122,40 @@ def test_the_admin_sees_a_failure_and_then_the_rotation(visit, admin, update, se
     assert {path.name for path in settings.BACKUPS_DIR.iterdir()} == {*kept, "daily-mine.zip"}
     page = app.get("/user_manager/backups/")
     assert all(name in page for name in kept)
-    assert "Last success 6 May 2030, 07:08" in text(page.html.select_one(".deeds"))
+    assert "Last backup 6 May 2030, 07:08" in text(page.html.select_one(".deeds"))
     assert "backup has failed" not in app.get("/")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_extra_backups_cost_no_earlier_day(admin, update, settings, tmp_path):
+    settings.BACKUPS_KEPT, settings.BACKUPS_DIR = 3, tmp_path
+    for day in (3, 4, 5):
+        (tmp_path / f"daily-2030-05-0{day}-070000.zip").touch()
+    for hour in range(10, 16):
+        with time_machine.travel(f"2030-05-06 {hour}:00+00:00", tick=False):
+            update("backup")
+    kept = sorted(path.name.removeprefix("daily-2030-05-")[:5] for path in tmp_path.iterdir())
+    assert kept == ["04-07", "05-07", "06-10", "06-13", "06-14", "06-15"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_page_and_the_schedule_go_by_the_folder(visit, admin, update, settings, tmp_path):
+    def does_work():
+        plan(daily.WORK)
+        return bool(do_next(daily.WORK))
+
+    settings.BACKUPS_KEPT, settings.BACKUPS_DIR = 7, tmp_path / "old"
+    assert [does_work(), does_work()] == [True, False]
+    settings.BACKUPS_DIR = tmp_path / "new"
+    assert "None is in the folder" in visit(admin).get("/user_manager/backups/")
+    assert [does_work(), does_work()] == [True, False]
+    assert len(list(settings.BACKUPS_DIR.iterdir())) == 1
+
+
+def test_a_mistyped_folder_is_named_and_not_created(backup, tmp_path):
+    nowhere, before = Installation(tmp_path, DATABASE_URL=""), backup.read_bytes()
+    for arguments in (["backup", backup], ["verify"], ["update"], ["export", "--user=x", "x.zip"]):
+        assert f"no installation in the folder {nowhere.data}" in refusal(nowhere, *arguments)
+    assert not list(tmp_path.iterdir())
+    assert "has no account" in refusal(nowhere.prepared(), "backup", backup)
+    assert backup.read_bytes() == before

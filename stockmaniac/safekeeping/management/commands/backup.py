@@ -2,8 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from stockmaniac.accounts.models import User
 from stockmaniac.safekeeping.archive import is_backup, write_backup
 from stockmaniac.safekeeping.checking import inventory
 
@@ -21,5 +23,9 @@ class Command(BaseCommand):
         # A slip of the hand must not replace the database, an export or a device.
         if file.exists() and not (file.is_file() and (is_backup(file) or not file.stat().st_size)):
             raise CommandError(f"{file} is there and is no backup. Give the name of a new file.")
+        if not User.objects.exists():
+            raise CommandError(
+                f"The installation in {settings.DATA_DIR} has no account, so nothing was written."
+            )
         write_backup(file)
         self.stdout.write(f"{file} holds {inventory()}.")
