@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.account_settings import ACCOUNT_SETTINGS
-from stockmaniac.accounts.middleware import Request, refusal
+from stockmaniac.accounts.middleware import Request, refusal, writing_for
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.registry.installation import SettingGroup
 from stockmaniac.registry.setting_forms import SettingsForm
@@ -20,6 +20,7 @@ def edit_settings(request: Request) -> HttpResponse:
             raise refusal(plugin)
     sent = next((form for form in forms if form.is_bound), None)
     if sent and sent.save() is not None:
-        messages.success(request, _("Saved: %s.") % sent.title)
+        with writing_for(request.preferences):  # the language may be a new one
+            messages.success(request, _("Saved: %s.") % sent.title)
         return redirect("settings:index")
     return render(request, "settings/index.html", {"forms": forms})

@@ -11,7 +11,7 @@ from stockmaniac.accounting.entries import CostMethod
 from stockmaniac.notation.currencies import currency_choices
 from stockmaniac.notation.numbers import NUMBER_FORMATS
 from stockmaniac.registry.installation import SettingGroup
-from stockmaniac.registry.setting_types import Choices, Count, Select
+from stockmaniac.registry.setting_types import Choices, Count, Following, Select
 from stockmaniac.registry.themes import installed_themes
 
 COST_METHODS = [
@@ -37,11 +37,13 @@ BASE_CURRENCY = Select(
     choices=currency_choices,
 )
 LANGUAGE = Select("account.language", _("Language"), "en", choices=lambda: settings.LANGUAGES)
-NUMBER_FORMAT = Select(
+NUMBER_FORMAT = Following(
     "account.number_format",
     _("Number format"),
     "point",
-    _("For the numbers that you read and those that you type."),
+    _("For what you read and what you type. It follows the language until you choose one."),
+    leader=LANGUAGE,
+    usual={"en": "point", "de": "comma", "es": "comma", "fr": "space"},
     choices=[(name, marks.fixed(Decimal("1234.56"))) for name, marks in NUMBER_FORMATS.items()],
 )
 TIME_ZONE = Select(

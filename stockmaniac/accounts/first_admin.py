@@ -48,13 +48,20 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         user = User.objects.add(
             form.cleaned_data["username"], form.cleaned_data["password"], admin=True
         )
-        # Later accounts are likely to live in the same place.
-        defaults = Preferences()
-        for name, setting in ASKED.items():
-            defaults[setting] = form.cleaned_data[name]
-        defaults[LANGUAGE] = get_language() or LANGUAGE.default
+        _keep_answers(form, user)
     login(request, user, "allauth.account.auth_backends.AuthenticationBackend")
     return redirect("main")
+
+
+def _keep_answers(form: FirstAdminForm, admin: User) -> None:
+    """As the defaults, since later accounts are likely to live in the same place."""
+    defaults = Preferences()
+    defaults[LANGUAGE] = get_language() or LANGUAGE.default
+    for name, setting in ASKED.items():
+        if defaults[setting] != form.cleaned_data[name]:
+            defaults[setting] = form.cleaned_data[name]
+    if "number_format" in form.changed_data:  # a choice, which no other language overrules
+        Preferences(admin.pk)[NUMBER_FORMAT] = form.cleaned_data["number_format"]
 
 
 def _token() -> str:

@@ -166,7 +166,7 @@ class Event(models.Model):
         FACTOR_RESET = "factor_reset", _("Second factor reset")
         GRANTED = "granted", _("Plugins granted")
         PROHIBITED = "prohibited", _("Plugins prohibited")
-        RECORDS_REMOVED = "records_removed", _("Plugin records removed")
+        RECORDS_REMOVED = "records_removed", _("Plugins reset to “Not granted”")
         DEFAULTS_CHANGED = "defaults_changed", _("Defaults changed")
 
     at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,12 +1,12 @@
 """The values of settings: the user's own, else the admin's default, else the declared one."""
 
 import json
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.db.models import Q
 
 from stockmaniac.registry.models import StoredSetting
-from stockmaniac.registry.setting_types import Setting
+from stockmaniac.registry.setting_types import Following, Setting
 
 T = TypeVar("T")
 
@@ -28,7 +28,8 @@ class Preferences:
         if not setting.accepts(value):
             raise ValueError(f"{value!r} is not a value for {setting.key}")
         # As JSON, because a list and a tuple are the same value.
-        if json.dumps(value) == json.dumps(self.default(setting)):
+        is_default = json.dumps(value) == json.dumps(self.default(setting))
+        if is_default and not isinstance(setting, Following):  # whose default moves
             self.reset(setting)
         else:
             self._stored[self._user_id, setting.key] = value
@@ -40,6 +41,8 @@ class Preferences:
 
     def default(self, setting: Setting[T]) -> T:
         """What the value is after a reset."""
+        if isinstance(setting, Following):
+            return cast(T, self._followed(setting))
         if self._user_id is None:
             return setting.default
         return self._stored_or(None, setting, setting.default)
@@ -52,6 +55,14 @@ class Preferences:
         """Follow the default again."""
         self._stored.pop((self._user_id, setting.key), None)
         StoredSetting.objects.filter(user=self._user_id, key=setting.key).delete()
+
+    def _followed(self, setting: Following) -> str:
+        """The admin's default goes with the admin's default of the leader, and with no other."""
+        leading = self[setting.leader]
+        usual = setting.usual.get(leading, setting.default)
+        if self._user_id is None or leading != self.default(setting.leader):
+            return usual
+        return self._stored_or(None, setting, usual)
 
     def _stored_or(self, user_id: int | None, setting: Setting[T], fallback: T) -> T:
         value = self._stored.get((user_id, setting.key))

@@ -1,8 +1,8 @@
 """The five types of setting. Each knows its default, its valid values and its form field."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeGuard, TypeVar
 
 from django import forms
@@ -93,6 +93,14 @@ class Select(Setting[str]):
 
     def _field(self, **common: Any) -> forms.Field:
         return forms.ChoiceField(choices=self.choices, widget=LongSelect, **common)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Following(Select):
+    """Until a value is chosen, it is the one that is usual with another setting's."""
+
+    leader: Select
+    usual: Mapping[str, str] = field(hash=False)
 
 
 @dataclass(frozen=True)
