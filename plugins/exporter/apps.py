@@ -5,4 +5,12 @@ from stockmaniac.registry.contract import External, Group, PluginApp
 
 class ExporterApp(PluginApp):
     name = "stockmaniac.plugins.exporter"
-    plugins = [External("exporter", _("Export"), group=Group.RECORDS, order=710)]
+    plugins = [
+        External(
+            "exporter",
+            _("Export"),
+            group=Group.RECORDS,
+            order=710,
+            keywords=_("download, backup, CSV"),
+        )
+    ]

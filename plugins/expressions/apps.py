@@ -6,4 +6,12 @@ from stockmaniac.registry.contract import External, Group, PluginApp
 class ExpressionsApp(PluginApp):
     name = "stockmaniac.plugins.expressions"
     label = "expression_pages"  # the core's app has the plain one
-    plugins = [External("expressions", _("Expressions"), group=Group.MARKET, order=250)]
+    plugins = [
+        External(
+            "expressions",
+            _("Expressions"),
+            group=Group.MARKET,
+            order=250,
+            keywords=_("formulas, indicators, columns"),
+        )
+    ]

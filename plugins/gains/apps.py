@@ -13,5 +13,6 @@ class GainsApp(PluginApp):
             group=Group.ANALYSIS,
             order=500,
             settings=[TAX_YEAR_MONTH, TAX_YEAR_DAY, LONG_TERM_MONTHS],
+            keywords=_("taxes, tax return, realised capital gains, profits, losses"),
         )
     ]

@@ -5,4 +5,12 @@ from stockmaniac.registry.contract import External, Group, PluginApp
 
 class HistoryApp(PluginApp):
     name = "stockmaniac.plugins.history"
-    plugins = [External("history", _("History"), group=Group.RECORDS, order=800)]
+    plugins = [
+        External(
+            "history",
+            _("History"),
+            group=Group.RECORDS,
+            order=800,
+            keywords=_("undo, changes, deleted"),
+        )
+    ]

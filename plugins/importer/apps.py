@@ -5,4 +5,12 @@ from stockmaniac.registry.contract import External, Group, PluginApp
 
 class ImporterApp(PluginApp):
     name = "stockmaniac.plugins.importer"
-    plugins = [External("importer", _("Import"), group=Group.RECORDS, order=700)]
+    plugins = [
+        External(
+            "importer",
+            _("Import"),
+            group=Group.RECORDS,
+            order=700,
+            keywords=_("upload, broker, bank, CSV"),
+        )
+    ]

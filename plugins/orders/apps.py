@@ -13,5 +13,11 @@ class OrdersApp(PluginApp):
             needs_position=False,
             redirect_to="order_display",
         ),
-        Editor("order_display", _("Orders"), order=210, needs_position=False),
+        Editor(
+            "order_display",
+            _("Orders"),
+            order=210,
+            needs_position=False,
+            keywords=_("transactions, trades, purchases, sales"),
+        ),
     ]

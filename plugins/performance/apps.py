@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from stockmaniac.registry.contract import External, Group, PluginApp
+from stockmaniac.registry.contract import External, Group, PluginApp, SubPage
 from stockmaniac.registry.setting_types import Count
 
 SAFE_RATE = Count(
@@ -16,6 +16,16 @@ class PerformanceApp(PluginApp):
     name = "stockmaniac.plugins.performance"
     plugins = [
         External(
-            "performance", _("Performance"), group=Group.ANALYSIS, order=200, settings=[SAFE_RATE]
+            "performance",
+            _("Performance"),
+            group=Group.ANALYSIS,
+            order=200,
+            settings=[SAFE_RATE],
+            keywords=_("returns, yield, profit, TWR, IRR"),
+            pages=[
+                SubPage("positions", _("By position")),
+                SubPage("bridge", _("From start to end"), _("fees, taxes, deposits")),
+                SubPage("benchmarks", _("Benchmarks"), _("index, compare")),
+            ],
         )
     ]

@@ -1,4 +1,4 @@
-"""A user's settings in an export."""
+"""A user's settings in an export and in the search box."""
 
 from collections.abc import Container, Iterator
 from typing import Any
@@ -6,8 +6,11 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.account_settings import ACCOUNT_SETTINGS, BASE_CURRENCY, TIME_ZONE
+from stockmaniac.accounts.models import User
 from stockmaniac.importing.parts import EXPORT_PARTS, GoneError, Incoming, Item, Outgoing, Part
+from stockmaniac.pages.searching import SEARCHES, Result, Search, found_settings
 from stockmaniac.registry.catalog import catalog
+from stockmaniac.registry.installation import SettingGroup
 from stockmaniac.registry.models import StoredSetting
 from stockmaniac.registry.setting_types import Setting
 
@@ -38,4 +41,11 @@ def _settings(plugins: Container[str]) -> dict[str, Setting[Any]]:
     return {setting.key: setting for setting in (*ACCOUNT_SETTINGS.settings, *declared)}
 
 
+def _search(user: User, text: str) -> Iterator[Result]:
+    permitted = (each for each in catalog.with_settings if each.name in user.permitted)
+    groups = [ACCOUNT_SETTINGS, *(SettingGroup(each.title, each.settings) for each in permitted)]
+    return found_settings(groups, "settings:index", text)
+
+
+SEARCHES.add(Search(_("Settings"), _search), plugin="settings")
 EXPORT_PARTS.add(Part("settings", _("Settings"), [StoredSetting], _write, _read), plugin="settings")

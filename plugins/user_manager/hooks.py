@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from django.utils.translation import gettext_lazy as _
 
 from stockmaniac.accounts.administration import BELONGINGS, Belonging
@@ -5,6 +7,8 @@ from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Share
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.demo import DEMO_DATA
+from stockmaniac.pages.searching import SEARCHES, Result, Search, found_settings
+from stockmaniac.registry.installation import INSTALLATION_SETTINGS
 
 
 def _add_guests(user: User) -> None:
@@ -14,6 +18,10 @@ def _add_guests(user: User) -> None:
     adviser = User.objects.add("adviser", None, restricted=True)
     for plugin in ("info_display", "order_display", "dividend_display"):
         adviser.acl.create(plugin=plugin, granted=True)
+
+
+def _search(admin: User, text: str) -> Iterator[Result]:
+    return found_settings(INSTALLATION_SETTINGS, "user_manager:defaults", text)
 
 
 for belonging in (
@@ -27,3 +35,4 @@ for belonging in (
 ):
     BELONGINGS.add(belonging, plugin="user_manager")
 DEMO_DATA.add(_add_guests, plugin="user_manager")
+SEARCHES.add(Search(_("Defaults"), _search), plugin="user_manager")

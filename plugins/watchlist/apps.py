@@ -5,4 +5,12 @@ from stockmaniac.registry.contract import External, Group, PluginApp
 
 class WatchlistApp(PluginApp):
     name = "stockmaniac.plugins.watchlist"
-    plugins = [External("watchlist", _("Watchlists"), group=Group.MARKET, order=100)]
+    plugins = [
+        External(
+            "watchlist",
+            _("Watchlists"),
+            group=Group.MARKET,
+            order=100,
+            keywords=_("favourites, limits"),
+        )
+    ]

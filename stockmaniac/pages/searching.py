@@ -1,5 +1,7 @@
 """The one search box. Plugins add what they can find through `SEARCHES`."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -16,10 +18,17 @@ from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.place import PositionKey
 from stockmaniac.registry import bars
+from stockmaniac.registry.contract import Group, Plugin, SubPage
 from stockmaniac.registry.hooks import Hook
+from stockmaniac.registry.installation import SettingGroup
 
 MOST_RESULTS = 8
 LONGEST_TEXT = 200
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCOUNT = SubPage(
+    "account", _("Your account"), _("password, e-mail, second factor, 2FA, logins, profile")
+)
 
 
 class Result(NamedTuple):
@@ -57,9 +66,22 @@ def search_page(request: Request) -> HttpResponse:
     return render(request, "search.html", {"text": text, "groups": groups})
 
 
+def found_settings(groups: Iterable[SettingGroup], view: str, text: str) -> Iterator[Result]:
+    """The settings that match, as links to their fields on that page."""
+    for title, settings in groups:
+        for setting in settings:
+            if _has_words(text, setting.label, title):
+                yield Result(str(setting.label), str(title), f"{reverse(view)}#id_{setting.key}")
+
+
 def _has_words(text: str, *fields: object) -> bool:
-    searched = " ".join(map(str, fields)).casefold()
-    return all(word in searched for word in text.casefold().split())
+    searched = _folded(" ".join(map(str, fields)))
+    return all(word in searched for word in _folded(text).split())
+
+
+def _folded(text: str) -> str:
+    """Without case or accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
 
 
 def _positions(user: User, text: str) -> Iterator[Result]:
@@ -73,19 +95,26 @@ def _positions(user: User, text: str) -> Iterator[Result]:
                 yield Result(security.name, detail, reverse("main", query={"position": str(key)}))
 
 
-def _pages(user: User, text: str) -> Iterator[Result]:
-    pages = [
-        Result(each.name, str(_("Portfolio")), reverse("main", query={"portfolio": each.pk}))
-        for each in (*Scope.of(user).portfolios(), *Scope.shared_with(user))
-    ]
-    pages += [
-        Result(str(plugin.title), str(bars.GROUP_TITLES[group]), reverse(f"{plugin.name}:index"))
-        for group, plugins in bars.feature_bar(user.permitted)
-        for plugin in plugins
-    ]
-    pages += [
-        Result(str(editor.title), str(_("Portfolios")), reverse(f"{editor.name}:index"))
-        for editor in bars.editor_bar(user.permitted, has_position=False)
-    ]
-    pages.append(Result(str(_("Your account")), str(_("Password")), reverse("account")))
-    return (page for page in pages if _has_words(text, page.title, page.detail))
+def _pages(user: User, text: str) -> list[Result]:
+    """Those that bear the words in their title come first."""
+    found = [page for page, keywords in _all_pages(user) if _has_words(text, *page[:2], keywords)]
+    return sorted(found, key=lambda page: not _has_words(text, page.title))
+
+
+def _all_pages(user: User) -> Iterator[tuple[Result, StrOrPromise]]:
+    """Each with its keywords."""
+    for each in (*Scope.of(user).portfolios(), *Scope.shared_with(user)):
+        url = reverse("main", query={"portfolio": each.pk})
+        yield Result(each.name, str(_("Portfolio")), url), ""
+    for group, plugins in bars.feature_bar(user.permitted):
+        for plugin in plugins:
+            yield _page(plugin, bars.GROUP_TITLES[group], f"{plugin.name}:index")
+            for page in plugin.pages:
+                yield _page(page, plugin.title, f"{plugin.name}:{page.name}")
+    for editor in bars.editor_bar(user.permitted, has_position=False):
+        yield _page(editor, _("Portfolios"), f"{editor.name}:index")
+    yield _page(_ACCOUNT, bars.GROUP_TITLES[Group.SETUP], _ACCOUNT.name)
+
+
+def _page(page: Plugin | SubPage, within: StrOrPromise, view: str) -> tuple[Result, StrOrPromise]:
+    return Result(str(page.title), str(within), reverse(view)), page.keywords

@@ -35,6 +35,15 @@ class Group(StrEnum):
 
 
 @dataclass(frozen=True)
+class SubPage:
+    """A further page of a plugin for the search box to find, by the name of its URL."""
+
+    name: str
+    title: StrOrPromise
+    keywords: StrOrPromise = ""
+
+
+@dataclass(frozen=True)
 class Plugin:
     """One entry. If `urls.py` of its app has a list of this name, that is served at /NAME/."""
 
@@ -44,6 +53,8 @@ class Plugin:
     order: int = 500
     """Lower comes first in a bar or slot."""
     settings: Sequence[Setting[Any]] = ()
+    keywords: StrOrPromise = ""
+    """What people type into the search box to find it, besides its title."""
 
     under_acl: ClassVar[bool] = False
 
@@ -78,6 +89,7 @@ class External(Plugin):
 
     group: Group = Group.RECORDS
     admins_only: bool = False
+    pages: Sequence[SubPage] = ()
 
     under_acl = True
 

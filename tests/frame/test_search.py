@@ -1,5 +1,6 @@
 import pytest
 
+from stockmaniac.accounts.account_settings import LANGUAGE
 from stockmaniac.accounts.models import AclRecord, User
 from stockmaniac.ledger.models import Share
 from tests.support.books import command
@@ -44,3 +45,30 @@ def test_of_another_users_positions_only_the_shared_ones_are_found(book, outside
     page = visit(outsider).get("/search/?q=x")
     assert [text(each) for each in page.html.select(".results")[0].select("li")] == ["XA XA · Main"]
     assert "XB" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("en", "backup return tax language password theme"),
+        ("de", "Sicherung Rendite Steuer Sprache Passwort Design"),
+        ("fr", "sauvegarde rendement impot langue passe thème"),
+        ("es", "copia rentabilidad impuesto idioma contraseña tema"),
+    ],
+)
+def test_the_usual_words_find_a_page_or_a_setting(admin, visit, language, words):
+    admin.preferences[LANGUAGE] = language
+    client = visit(admin)
+    urls = ["/user_manager/backups/", "/performance/", "/gains/", "/settings/#id_account.language"]
+    urls += ["/account/", "/settings/#id_account.theme"]
+    for word, url in zip(words.split(), urls, strict=True):
+        links = client.get("/search/", {"q": word}).html.select(".results a")
+        assert url in [link["href"] for link in links], word
+
+
+def test_denied_pages_and_their_settings_are_not_found(app, owner):
+    assert found(app, "backup") == {"Pages": ["Export"]}
+    assert not found(app, "workers")
+    assert "Settings" in found(app, "tax")
+    AclRecord.objects.filter(user=owner).exclude(plugin="settings").delete()
+    assert not found(app, "tax")
