@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import ROUND_DOWN, Decimal
+from functools import cache
 
+from babel import Locale
+from django.utils.translation import get_language, gettext_noop, to_locale
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from stockmaniac.accounting.money import ONE, exact
 from stockmaniac.accounting.rebalancing import Shares
@@ -61,13 +63,14 @@ _NEARLY_ALL = Decimal("0.9")
 
 
 def title_of(name: str) -> str:
-    """A usual name in the viewer's language, and any other as it is."""
-    return _(name) if name in _TRANSLATED else name
+    """A usual name or a country in the viewer's language, and any other as it is."""
+    return _(name) if name in _TRANSLATED else _countries(get_language()).get(name, name)
 
 
 def name_of(title: str, known: Iterable[str]) -> str:
     """The category that the user means, in whichever case they type it."""
-    names = {title_of(name).casefold(): name for name in (*known, CASH)}
+    names = {title.casefold(): name for name, title in _countries(get_language()).items()}
+    names |= {title_of(name).casefold(): name for name in (*known, CASH)}
     return names.get(title.casefold(), title)
 
 
@@ -86,6 +89,13 @@ def reported_weights(basis: str, securities: Iterable[Security]) -> dict[int, Sh
         for each in wanted
         if (weights := read[Basis(basis)](each, listings.get(each.listing_id, unlisted)))
     }
+
+
+@cache
+def _countries(language: str | None) -> dict[str, str]:
+    """Those that this language calls otherwise, by their English names, which sources report."""
+    english, own = (Locale.parse(to_locale(each)).territories for each in ("en", language or "en"))
+    return {name: own[code] for code, name in english.items() if own.get(code, name) != name}
 
 
 def _asset_class(security: Security, listing: Listing) -> Shares:

@@ -13,6 +13,7 @@ _KEYWORDS = DEFAULT_KEYWORDS | {
     f"{name}_lazy": DEFAULT_KEYWORDS[name]
     for name in ("gettext", "ngettext", "pgettext", "npgettext")
 }
+_KEYWORDS["gettext_noop"] = DEFAULT_KEYWORDS["gettext"]
 
 
 def source_strings(checkout: Path) -> Catalog:

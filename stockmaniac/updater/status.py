@@ -79,11 +79,12 @@ class Status:
 
     @cached_property
     def error(self) -> str:
-        return " ".join(dict.fromkeys(item.last_error for item in self.items if item.last_error))
+        errors = (item.error_in_words for item in self.items if item.last_error)
+        return " ".join(dict.fromkeys(errors))
 
     @property
     def note(self) -> str:
-        notes = [item.note for item in self.items if item.note]
+        notes = [item.note_in_words for item in self.items if item.note]
         if self.state is State.OLD:
             notes.append(_("The source has nothing after %s.") % display.day(self.stopped_on))
         return " ".join(dict.fromkeys(notes))
