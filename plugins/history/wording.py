@@ -125,7 +125,7 @@ class Wording:
         if isinstance(record, Portfolio):
             return record.name, str(_("Portfolio"))
         if isinstance(record, Security):
-            return record.name, _joined(_("Security"), record.symbol, record.isin)
+            return record.name, _joined(_("Security"), *record.other_names)
         return _joined(str(record), places[0]), places[1]
 
     def _differences(self, table: str, before: State, after: State) -> Iterator[Difference]:

@@ -106,6 +106,11 @@ class Security(Record):
         """For a list to choose from, where two may have one name."""
         return f"{self.name} ({self.symbol})"
 
+    @property
+    def other_names(self) -> list[str]:
+        """Its symbol and ISIN, without repeats: an import may know nothing but the ISIN."""
+        return [each for each in dict.fromkeys((self.name, self.symbol, self.isin)) if each][1:]
+
 
 class FormerSecurity(models.Model):
     """A security that was merged into another, under its old id, so that imports still know it."""

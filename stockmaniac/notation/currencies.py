@@ -1,5 +1,7 @@
 """Which currency codes exist, and what they are called."""
 
+import re
+import unicodedata
 from functools import cache
 
 from babel import Locale
@@ -21,6 +23,15 @@ def currency_code(text: str) -> str:
     """The code as it is stored. Only the case tells pence (GBp) from pounds."""
     text = text.strip()
     return text if text in MINOR_UNITS else text.upper()
+
+
+def currency_named_in(text: str) -> str | None:
+    """The sign or code that stands beside a number, as in `$5` or `5 eur`."""
+    words: list[str] = re.findall(r"[^\s\d.,+-]+", text)
+    for word in words:
+        if is_currency(currency_code(word)) or "Sc" in map(unicodedata.category, word):
+            return word
+    return None
 
 
 def currency_choices() -> list[tuple[str, str]]:

@@ -16,7 +16,12 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from stockmaniac.notation import display
-from stockmaniac.notation.currencies import currency_choices, currency_code, is_currency
+from stockmaniac.notation.currencies import (
+    currency_choices,
+    currency_code,
+    currency_named_in,
+    is_currency,
+)
 from stockmaniac.notation.numbers import ratio_text
 
 
@@ -78,6 +83,9 @@ class NumberField(forms.Field):
         try:
             return display.number_format().parse(value)
         except ValueError:
+            if currency := currency_named_in(value):
+                message = _("Leave out “%(currency)s”: this field takes only the number.")
+                raise ValidationError(message, params={"currency": currency}) from None
             example = display.number_format().fixed(Decimal("1234.56"))
             message = _("This is not a number in your format, which looks like %(example)s.")
             raise ValidationError(message, params={"example": example}) from None

@@ -133,3 +133,14 @@ def test_a_portfolio_kept_by_chosen_lots_asks_for_them(app, book):
     sale = book.scope.transactions().get(kind="sell")
     send(app.get(f"/order_editor/{sale.pk}/"), "transaction_form", quantity="3")
     has(book.report("gains"), realized="30.00")
+
+
+def test_the_page_says_once_why_rounded_parts_may_miss_their_total(app, book):
+    book.enter(
+        "2022-01-03 buy symbol=A quantity=1 price=1",
+        "2024-01-03 buy symbol=B quantity=1 price=1",
+        *(f"2024-03-04 sell symbol={each} quantity=1 price=2.004" for each in "AB"),
+    )
+    page = app.get("/gains/")
+    assert [figure(page, x) for x in ("short", "long", "gain")] == ["+1.00", "+1.00", "+2.01"]
+    assert page.text.count("rounded by itself") == 1

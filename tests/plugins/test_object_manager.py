@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from tests.support.books import has
-from tests.support.pages import errors, rows, send
+from tests.support.pages import errors, rows, send, text
 
 
 @pytest.fixture
@@ -93,3 +93,9 @@ def test_a_judgement_of_restating_is_confirmed_or_overruled_for_good(app, book, 
     book.closes("X", {"2024-03-05": 41})
     has(book.held(), quantity=quantity)
     assert not book.concerns()
+
+
+def test_an_isin_that_serves_as_the_symbol_is_listed_once(app, book):
+    book.enter("2024-03-04 buy symbol=DE0007164600 quantity=1 price=5")
+    book.user.security_set.update(name="SAP", isin="DE0007164600")
+    assert text(app.get("/object_manager/").html.tbody.th) == "SAP DE0007164600"

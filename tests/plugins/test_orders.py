@@ -254,3 +254,9 @@ def test_a_likely_slip_is_questioned_once(app, held, typed):
     assert list(errors(page)) == ["as_typed"]
     send(page, FORM, as_typed=True)
     has(held.held(), quantity="30")
+
+
+@pytest.mark.parametrize(("typed", "named"), [("210.50 €", "€"), ("US$5", "US$"), ("5eur", "eur")])
+def test_a_currency_beside_a_number_is_named_as_the_cause(app, held, typed, named):
+    page = send(order(app, held), FORM, quantity="1", price=typed)
+    assert errors(page)["price"].startswith(f"Leave out “{named}”")

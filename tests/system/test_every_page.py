@@ -9,7 +9,7 @@ import requests
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.registry.contract import Editor, External
 from tests.support.crawling import crawl, distinct, refusals
-from tests.support.inspecting import Inspector
+from tests.support.inspecting import PHONE, Inspector
 from tests.support.installation import Installation, signed_in
 from tests.support.markup import breaches
 from tests.system import states
@@ -62,3 +62,21 @@ def test_no_page_complains_overflows_or_shuts_anyone_out(browser, demo, pages, f
         inspector.sign_in_as(page.session)
         found += inspector.findings(page.path, page.reply)
     assert not found, "\n".join(found)
+
+
+def test_no_page_overflows_a_phone_in_german(browser, demo, pages):
+    """Last, since it changes the account. German has the longest words."""
+    admin, tab = pages[0].session, browser.new_page(viewport=PHONE)
+    tab.context.add_cookies(
+        [{"name": c.name, "value": c.value, "url": demo} for c in admin.cookies]
+    )
+    tab.goto(f"{demo}/settings/")
+    tab.get_by_label("Language").select_option("de")
+    tab.get_by_role("button", name="Save").first.click()
+    tab.wait_for_selector("html[lang=de]")
+    too_wide = {}
+    for page in distinct(each for each in pages if each.session is admin and not each.reply):
+        tab.goto(demo + page.path)
+        if (excess := tab.evaluate("document.documentElement.scrollWidth - innerWidth")) > 0:
+            too_wide[page.path] = excess
+    assert not too_wide

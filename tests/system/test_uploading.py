@@ -33,6 +33,7 @@ def test_dropping_choosing_and_finding_in_a_browser(browser, installation):
         page.locator(".drop_zone input").set_input_files(advice)
         page.get_by_role("button", name="Save").click()
         expect(page.locator("#id_amount_error")).to_be_visible()
+        expect(page.locator(".drop_zone .notice")).to_be_hidden()
         page.get_by_label("Gross amount").fill("5")
         page.get_by_role("button", name="Save").click()
         expect(page.locator(".transactions .document_link")).to_have_text("Advice.pdf")
