@@ -28,7 +28,7 @@ def test_one_box_finds_positions_documents_news_and_pages_as_far_as_permitted(se
     assert results["Positions"] == ["Novalume Semiconductors"]
     assert all("NVLM" in name for name in results["Documents"])
     assert "Novalume" in found(client, "novalume")["News"][0]
-    assert found(client, "perform")["Pages"] == ["Performance"]
+    assert found(client, "perform")["Pages"][:2] == ["Performance", "By position"]
 
     User.objects.filter(pk=user.pk).update(is_admin=False)
     AclRecord.objects.filter(user=user).delete()
