@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.inspecting import Inspector
+from tests.safety.steps import sql
+from tests.support.inspecting import PHONE, Inspector
 from tests.support.installation import PASSWORD, ROOT, TEN_X, Installation
 
 LIGHT_ACCENT, DARK_ACCENT = [0x8A, 0x3B, 0x12], [0xF0, 0xA8, 0x78]
@@ -70,3 +71,24 @@ def test_the_inspection_finds_a_theme_that_is_faint_or_too_wide(browser, tmp_pat
         ["Faint (dark)", "25 px wider than 375 px"],
         ["Faint (dark)", "color-contrast"],
     ]
+
+
+def test_odd_names_fit_a_phone_and_high_contrast_keeps_orange_for_losses(browser, tmp_path):
+    installation = Installation(tmp_path).prepared("u", book=TEN_X)
+    sql(installation, f"UPDATE ledger_security SET name = '{'A long name ' * 6}'")
+    with installation.serving() as server:
+        page = browser.new_page(viewport=PHONE)
+        page.goto(f"{server.url}/settings/")
+        page.fill("[name=login]", "u")
+        page.fill("[name=password]", PASSWORD)
+        page.keyboard.press("Enter")
+        page.get_by_label("Language").select_option("de")
+        page.get_by_label("Theme").select_option("high_contrast")
+        page.get_by_role("button", name="Save").first.click()
+        page.wait_for_selector("html[lang=de]")
+        page.goto(f"{server.url}/risk/")
+        expect(page.locator("#risk_against")).to_contain_text("A long name")
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        colour = "(name) => getComputedStyle(document.body).getPropertyValue(name)"
+        loss, short_term = (page.evaluate(colour, name) for name in ("--loss", "--chart-2"))
+        assert set(re.findall(r"#\w+", loss)).isdisjoint(re.findall(r"#\w+", short_term))
