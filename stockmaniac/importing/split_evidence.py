@@ -96,8 +96,10 @@ class Evidence:
         move = self._move()
         if not move or abs(log(move.fall / ratio)) > _DRIFT + _WILD_YEAR * sqrt(move.years):
             return False
-        is_sold_out = min(self._holdings) <= ROUNDING
-        return is_sold_out or (is_exact and _points_to(move, ratio)) or self._starts_empty()
+        if min(self._holdings) <= ROUNDING:  # just these shares are sold later
+            return True
+        # A year's statement may open with a deposit too, so that alone proves nothing.
+        return is_exact and _points_to(move, ratio) and (move.years <= 1 or self._starts_empty())
 
     def _agrees_with(self, claim: Claim) -> bool:
         lines = (each for each in self.later.lines if each.transaction.day <= claim.stated.day)
@@ -162,7 +164,7 @@ def _points_to(move: _Move, ratio: Fraction) -> bool:
     """Whether the price's move is nearer to it than to what missing purchases could hide."""
     size, moved = abs(log(ratio)), log(move.fall) * (1 if ratio > 1 else -1)
     rival = max(log(each) for each in (1, 1.5, *_CUSTOMARY) if log(each) < size - 1e-9)
-    return move.years <= 1 and moved > min((size + rival) / 2, max(size - _DRIFT, size / 2))
+    return moved > min((size + rival) / 2, max(size - _DRIFT, size / 2))
 
 
 def _shares_added(line: Line) -> Decimal:

@@ -52,6 +52,7 @@ def test_extra_shares_give_no_ratio_where_purchases_are_missing(book, later_pric
 DEPOSIT = "2023-01-02T08:00:00Z,,CASH TOP-UP,,,€{},EUR,1"
 BUY = "2023-01-09T15:00:00Z,X,BUY - MARKET,3,€400,€1200,EUR,1"
 SPLIT = "2023-06-01T08:00:00Z,X,STOCK SPLIT,27,,€0,EUR,1"
+LATE_SALE = "2024-07-10T15:00:00Z,X,SELL - MARKET,5,€45,€225,EUR,1"
 
 
 def sale(quantity, price, day="07-10"):
@@ -61,7 +62,7 @@ def sale(quantity, price, day="07-10"):
 @pytest.mark.parametrize(
     ("rows", "realised"),
     [
-        ([DEPOSIT.format(2000), BUY, SPLIT, sale(5, 90)], "250.00"),
+        ([DEPOSIT.format(2000), BUY, SPLIT, LATE_SALE], "25.00"),
         ([BUY, SPLIT, sale(30, 90)], "1500.00"),
         ([BUY, SPLIT, sale(5, 30)], "-50.00"),
     ],
@@ -79,20 +80,20 @@ def test_a_likely_split_spreads_the_cost(book, rows, realised, files):
 @pytest.mark.parametrize(
     "rows",
     [
-        [BUY, SPLIT, sale(5, 90)],
-        [DEPOSIT.format(500), BUY, SPLIT, sale(5, 90)],
+        [BUY, SPLIT, LATE_SALE],
+        [DEPOSIT.format(500), BUY, SPLIT, LATE_SALE],
         [
             DEPOSIT.format(2000),
             "2023-01-05T08:00:00Z,X,DIVIDEND,,,€6,EUR,1",
             BUY,
             SPLIT,
-            sale(5, 90),
+            LATE_SALE,
         ],
         [DEPOSIT.format(2000), BUY, SPLIT, sale(36, 90)],
-        [DEPOSIT.format(2000), BUY, SPLIT, sale(5, 200)],
+        [DEPOSIT.format(2000), BUY, SPLIT, sale(5, 90)],
         [DEPOSIT.format(2000), BUY, SPLIT],
     ],
-    ids=["no deposit", "earlier cash", "earlier shares", "oversold", "price too high", "no price"],
+    ids=["no deposit", "earlier cash", "earlier shares", "oversold", "might be 4:1", "no price"],
 )
 def test_a_split_that_is_not_likely_waits_for_the_user(book, rows):
     file = "\n".join([REVOLUT, *rows])
