@@ -89,7 +89,9 @@ def fetch(session, url):
 
 def hidden_fields(session, url, form_id):
     """What a browser would send along with that form."""
-    form = BeautifulSoup(fetch(session, url).text, "html.parser").find(id=form_id)
+    # Parsing all of a large book's page would take longer than everything that is timed.
+    markup = fetch(session, url).text.partition(f'id="{form_id}"')[2].partition("</form>")[0]
+    form = BeautifulSoup(markup, "html.parser")
     return {each["name"]: each.get("value", "") for each in form.select("input[type=hidden]")}
 
 
