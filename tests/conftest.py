@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings as django_settings
+from django_webtest import DjangoTestApp
 
 from stockmaniac.accounts.models import User
 from stockmaniac.registry.preferences import Preferences
@@ -105,9 +106,15 @@ def book(owner):
 
 
 @pytest.fixture
-def django_app_factory(django_app):
-    """In place of django-webtest's, which leaves its settings behind once it is called twice."""
-    return type(django_app)
+def django_app_factory(settings):
+    """In place of django-webtest's two, whose changes to the settings can outlast a test."""
+    settings.DEBUG_PROPAGATE_EXCEPTIONS = True
+    return DjangoTestApp
+
+
+@pytest.fixture
+def django_app(django_app_factory):
+    return django_app_factory()
 
 
 @pytest.fixture
