@@ -4,16 +4,19 @@ import ctypes
 import gc
 import platform
 import sys
+from itertools import count
 
 from django.core.signals import request_finished
 
 _M_ARENA_MAX = -8
+_REQUESTS_A_FULL_COLLECTION = 500
+_requests = count(1)
 
 
 def tune_interpreter() -> None:
     """Call it before any thread is started."""
     gc.freeze()  # or each full collection would walk all of Django
-    request_finished.connect(_collect_young)
+    request_finished.connect(_collect)
     # A request gives up the GIL at each database row, and must get it back from the updater.
     sys.setswitchinterval(0.0005)
     # With a heap for each thread, each would grow to what the largest request has needed.
@@ -21,6 +24,9 @@ def tune_interpreter() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def _collect_young(**_signal: object) -> None:
-    """A page leaves few objects in cycles, but they keep its whole state of the book alive."""
-    gc.collect(1)
+def _collect(**_signal: object) -> None:
+    """A page leaves few objects in cycles, but they keep its whole state of the book alive.
+
+    If another request ends meanwhile they count as old, so the old get a turn now and then.
+    """
+    gc.collect(1 if next(_requests) % _REQUESTS_A_FULL_COLLECTION else 2)
