@@ -75,6 +75,7 @@ MIDDLEWARE = [
     "stockmaniac.site.hosts.known_hosts_only",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "stockmaniac.site.turns.TurnMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "stockmaniac.site.sessions.SessionMiddleware",
