@@ -39,17 +39,17 @@ def read_mapped(
     journal = _Journal(Origin(grid.title, restated=None), file, said, statement)
     numbers, money = layout.headings_of(*_MONEY, *_PER_SHARE), layout.headings_of(*_MONEY)
     rows = [row for table in grid.tables for row in journal.rows(table, numbers, money)]
-    reader = _Reader(grid, layout, rows)
     if layout.lists_positions:
+        reader = _Reader(grid, layout, rows)
         for row in rows:
             with journal.reading(row.source):
                 reader.state(row, statement)
+        statement.stated += reader.positions.values()
     elif "sale_date" in layout.columns and "type" not in layout.columns:
         journal.read(rows, _Lots(grid, layout, rows).events)
     else:
-        journal.read(rows, reader.events)
+        journal.read(rows, _Reader(grid, layout, rows).events)
     journal.close()
-    statement.stated += reader.positions.values()
     statement.layouts.append((grid, layout))
     unread = (name for name in grid.headings if name not in layout.headings and grid.cells(name))
     statement.leave_unread(file.name, list(map(grid.spelling, unread)))
