@@ -9,15 +9,21 @@ from django.shortcuts import redirect, render
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.columns import Grid
 from stockmaniac.importing.files import File, unpacked
-from stockmaniac.importing.outcome import Outcome
+from stockmaniac.importing.outcome import Outcome, Position
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.importer.decisions import Held
 from stockmaniac.plugins.importer.drafts import Importing
-from stockmaniac.plugins.importer.forms import ColumnsForm, HeldForm, MatchForm, SpinOffForm
-from stockmaniac.plugins.importer.preview import Position, Preview
+from stockmaniac.plugins.importer.forms import (
+    ColumnsForm,
+    FurtherHeldForm,
+    HeldForm,
+    MatchForm,
+    SpinOffForm,
+)
+from stockmaniac.plugins.importer.trials import trial_of
 
-MOST_LISTED = 180  # five fields each, and Django takes a thousand
+MOST_LISTED = 400  # two fields each, and Django takes a thousand
 FURTHER_ROWS = 5
 
 
@@ -54,9 +60,8 @@ def explain_spin_off(request: Request, pk: int) -> HttpResponse:
     importing, symbol = Importing(request.user, pk), request.GET.get("symbol", "")
     said = importing.decisions.spin_offs.pop(symbol, None)
     outcome = _trial(importing)
-    found = (
-        each for each in (outcome.spin_offs if outcome else ()) if each.security.symbol == symbol
-    )
+    spin_offs = outcome.spin_offs if outcome else []
+    found = (each for each in spin_offs if each.security.symbol == symbol)
     if (spin_off := next(found, None)) is None:
         return redirect(importing.draft)
     form = SpinOffForm(posted(request), spin_off, said)
@@ -76,7 +81,7 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
     if (outcome := _trial(importing)) is None:
         return redirect(importing.draft)
     importing.decisions.openings = accepted
-    rows = _rows(request, Preview(request.user, outcome, request.GET), typed)
+    rows = _rows(request, outcome, typed)
     if request.POST and all([form.is_valid() for form, _position in rows]):  # noqa: C419 - check all
         importing.decisions.holdings = [form.held for form, _position in rows if form.held]
         importing.save()
@@ -87,27 +92,27 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
 def _trial(importing: Importing) -> Outcome | None:
     """None where the draft's own page has something else to say."""
     try:
-        return None if importing.draft.result else importing.run(importing.read(), dry_run=True)
+        return None if importing.draft.result else trial_of(importing)
     except ValidationError:
         return None
 
 
 def _rows(
-    request: Request, preview: Preview, typed: list[Held]
+    request: Request, outcome: Outcome, typed: list[Held]
 ) -> list[tuple[HeldForm, Position | None]]:
     """The preview's positions, then those that the files do not know, and some empty rows."""
-    portfolios = sorted({account.portfolio.name for account in preview.accounts})
+    portfolios = sorted({portfolio.name for portfolio in outcome.accounts.values()})
     said = {held[:3]: held for held in typed}
-    rows: list[tuple[Held, Position | None]] = []
-    for position in preview.positions[:MOST_LISTED]:
+    rows: list[tuple[HeldForm, Position | None]] = []
+    for position in outcome.positions[:MOST_LISTED]:
         symbol = position.security.symbol if position.security else ""
         key = position.portfolio.name, symbol, position.currency
-        rows.append((said.pop(key, Held(*key, "", "")), position))
+        rows.append((HeldForm(posted(request), said.pop(key, Held(*key, "", ""))), position))
     empty = Held("", "", request.user.base_currency, "", "")
-    rows += [(held, None) for held in (*said.values(), *[empty] * FURTHER_ROWS) if portfolios]
-    return [
-        (HeldForm(posted(request), number, held, () if position else portfolios), position)
-        for number, (held, position) in enumerate(rows)
+    further = [*said.values(), *[empty] * FURTHER_ROWS] if portfolios else []
+    return rows + [
+        (FurtherHeldForm(posted(request), held, number, portfolios), None)
+        for number, held in enumerate(further)
     ]
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from stockmaniac.accounting.money import rounded
 from stockmaniac.importing.choices import NEW_SECURITY
 from stockmaniac.importing.columns import Grid, Layout
+from stockmaniac.importing.fingerprints import derived
 from stockmaniac.importing.headings import ROLES, SUMMED, TYPES
 from stockmaniac.importing.outcome import SpinOff
 from stockmaniac.ledger.rules import LARGEST
@@ -122,22 +123,17 @@ class SpinOffForm(forms.Form):
 
 
 class HeldForm(forms.Form):
-    """One position or balance. Those that the preview lists have only their figures to fill in."""
+    """The figures of one position or balance."""
 
-    portfolio = forms.CharField(label=_("Portfolio"), max_length=100, required=False)
-    symbol = forms.CharField(label=_("Symbol or ISIN"), max_length=40, required=False)
-    currency = CurrencyField(label=_("Currency"), required=False)
     amount = NumberField(label=_("Held today"), required=False)
     cost = NumberField(label=_("Cost per missing share"), required=False)
 
-    def __init__(self, data: Any, number: int, held: Held, portfolios: Sequence[str] = ()) -> None:
+    def __init__(self, data: Any, held: Held, prefix: str = "") -> None:
         figures = {name: Decimal(v) for name in ("amount", "cost") if (v := getattr(held, name))}
-        super().__init__(data, prefix=f"row{number}", initial=held._asdict() | figures)
-        self.is_listed = not portfolios
-        self.fields["portfolio"].widget = LongSelect(choices=[(each, each) for each in portfolios])
-        for name in ("portfolio", "symbol", "currency") if self.is_listed else ():
-            self.fields[name].widget = forms.HiddenInput()
-        self.fields["symbol"].widget.attrs["placeholder"] = self.fields["symbol"].label
+        # Not by its place in the list, which may be another when the form comes back.
+        prefix = prefix or derived(ascii(held[:3]))[:12]
+        super().__init__(data, prefix=prefix, initial=held._asdict() | figures)
+        self._asked = held
         for field in self.fields.values():
             field.widget.attrs["aria-label"] = f"{field.label} {held.symbol}".strip()
 
@@ -152,4 +148,19 @@ class HeldForm(forms.Form):
     @property
     def held(self) -> Held | None:
         values = {name: "" if v is None else str(v) for name, v in self.cleaned_data.items()}
-        return Held(**values) if values["amount"] and values["portfolio"] else None
+        held = self._asked._replace(**values)
+        return held if held.amount and held.portfolio else None
+
+
+class FurtherHeldForm(HeldForm):
+    """One that the preview does not list, so it must be named too."""
+
+    portfolio = forms.CharField(label=_("Portfolio"), max_length=100, required=False)
+    symbol = forms.CharField(label=_("Symbol or ISIN"), max_length=40, required=False)
+    currency = CurrencyField(label=_("Currency"), required=False)
+
+    def __init__(self, data: Any, held: Held, number: int, portfolios: Sequence[str]) -> None:
+        super().__init__(data, held, f"row{number}")
+        choices = [(each, each) for each in portfolios]
+        self.fields["portfolio"].widget = LongSelect(self.fields["portfolio"].widget.attrs, choices)
+        self.fields["symbol"].widget.attrs["placeholder"] = self.fields["symbol"].label

@@ -16,7 +16,6 @@ from stockmaniac.importing.problems import listed
 from stockmaniac.importing.statement import Identity
 from stockmaniac.ledger.attention import Topic
 from stockmaniac.ledger.models import Portfolio, Security
-from stockmaniac.ledger.reading import Ledger
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.plugins.importer.shown_rows import ShownRow, shown_rows
 
@@ -43,24 +42,11 @@ class Match(NamedTuple):
     how: str
 
 
-class Position(NamedTuple):
-    portfolio: Portfolio
-    security: Security | None
-    currency: str
-    amount: Any
-    value: Any
-
-
 @dataclass
 class Preview:
     user: User
     outcome: Outcome
     query: QueryDict
-
-    @cached_property
-    def ledger(self) -> Ledger:
-        assert self.outcome.ledger  # noqa: S101 - a finished run has one
-        return self.outcome.ledger
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -96,32 +82,6 @@ class Preview:
             matches.append(Match(identity, security, how))
         return sorted(
             matches, key=lambda each: (each.security in new, each.security.name.casefold())
-        )
-
-    @cached_property
-    def positions(self) -> list[Position]:
-        """Those of the portfolios that the files go to."""
-        records, today = self.ledger.records, self.user.today
-        touched = {each.pk for each in self.outcome.accounts.values()}
-        holdings = self.ledger.only(*touched).holdings(today)
-        portfolios, securities = records.portfolios, records.securities
-        shares = [
-            Position(
-                portfolios[h.portfolio], securities[h.security], h.currency, h.quantity, h.value
-            )
-            for h in holdings.open
-        ]
-        cash = [
-            Position(portfolios[each.portfolio], None, each.currency, each.amount, each.value)
-            for each in holdings.accounts
-        ]
-        return sorted(
-            shares + cash,
-            key=lambda p: (
-                p.portfolio.name,
-                not p.security,
-                str(p.security or p.currency).casefold(),
-            ),
         )
 
     @cached_property

@@ -19,7 +19,7 @@ from stockmaniac.importing.outcome import Outcome, Status
 from stockmaniac.importing.problems import AmbiguousError, RowsRefusedError
 from stockmaniac.ledger.writing import AlreadyBookedError
 from stockmaniac.notation import display
-from stockmaniac.plugins.importer import drafts
+from stockmaniac.plugins.importer import drafts, trials
 from stockmaniac.plugins.importer.decisions import Decisions
 from stockmaniac.plugins.importer.drafts import Importing
 from stockmaniac.plugins.importer.models import Draft
@@ -47,6 +47,7 @@ def change_files(request: Request, pk: int) -> HttpResponse:
     if draft.files and "discard" not in request.POST:
         return redirect(draft)
     draft.delete()
+    trials.forget(request.user)
     return redirect("importer:index")
 
 
@@ -61,8 +62,7 @@ def review(request: Request, pk: int) -> HttpResponse:
         return _decide(request, importing)
     context |= {"most_bytes": LARGEST_REQUEST, "files": sorted(draft.files)}
     try:
-        statement = importing.read()
-        outcome = importing.run(statement, dry_run=True)
+        outcome = trials.trial_of(importing)
     except AmbiguousError as error:
         example = display.HIDDEN if display.hides_amounts() else error.example
         context |= {"error": error, "source": str(error.source), "example": example}
@@ -71,10 +71,9 @@ def review(request: Request, pk: int) -> HttpResponse:
         grid = error.grid if isinstance(error, UnmappedError) else None
         context |= {"causes": error.messages, "grid": grid}
         return render(request, "importer/refusal.html", context)
-    mapped = {grid.file for grid, _layout in statement.layouts}
     with_problems = {problem.source.file for problem in outcome.skipped}
     context["formats"] = [
-        (file, name, file in mapped, name == NATIVE and file in with_problems)
+        (file, name, file in outcome.mapped, name == NATIVE and file in with_problems)
         for file, name in outcome.formats.items()
     ]
     context |= {"outcome": outcome, "preview": Preview(request.user, outcome, request.GET)}
@@ -133,6 +132,7 @@ def _take_decisions(sent: QueryDict, decisions: Decisions) -> None:
 
 
 def _book(request: Request, importing: Importing) -> None:
+    trials.forget(request.user)
     try:
         importing.close(_result(importing.run(importing.read(), dry_run=False)))
     except AlreadyBookedError:

@@ -89,12 +89,15 @@ def _sum(name: str, cell: Callable[[Decimal, str], Cell]) -> Sum:
     return total
 
 
+WEIGHT = Column("weight", _("Weight"), _weights)
+"""The cells of the others follow from their holding and the day alone."""
+
 COLUMNS = (
     Column("quantity", _("Quantity"), _quantities, importance=2),
     Column("price", _("Price"), _prices, importance=2),
     Column("change", _("Day"), _day_changes, importance=2),
     Column("value", _("Value"), _while_open("value"), _sum("value", amount_cell), importance=1),
-    Column("weight", _("Weight"), _weights),
+    WEIGHT,
     Column("cost", _("Cost"), _while_open("cost"), _sum("cost", amount_cell)),
     Column("unrealized", _("Unrealised"), _unrealized, _sum("unrealized", gain_cell), importance=1),
     Column("realized", _("Realised"), _amounts("realized", gain_cell), _sum("realized", gain_cell)),

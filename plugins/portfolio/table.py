@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from html import escape
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -22,7 +23,9 @@ from stockmaniac.pages.additions import row_marks
 from stockmaniac.pages.columns import OWN_COLUMNS, POSITION_COLUMNS, Cell, Column, sort_key, sorting
 from stockmaniac.pages.place import Place, PositionKey
 from stockmaniac.plugins.portfolio.apps import SHOW_CLOSED
-from stockmaniac.plugins.portfolio.columns import COLUMNS, amount_cell, weight_cell
+from stockmaniac.plugins.portfolio.columns import COLUMNS, WEIGHT, amount_cell, weight_cell
+
+_position = attrgetter("portfolio", "security")
 
 
 class Heading(NamedTuple):
@@ -35,8 +38,15 @@ class Heading(NamedTuple):
 
 class Row(NamedTuple):
     holding: Holding
-    cells: list[Cell]
-    html: str
+    ranks: list[Decimal | float | None]
+    cells: list[str]
+    """As HTML."""
+
+    def with_cell(self, index: int, other: "Row") -> "Row":
+        """With the only cell of the other row in that place."""
+        ranks, cells = self.ranks.copy(), self.cells.copy()
+        (ranks[index],), (cells[index],) = other.ranks, other.cells
+        return Row(other.holding, ranks, cells)
 
 
 class PositionsTable:
@@ -61,16 +71,14 @@ class PositionsTable:
             yield self._heading(column.name, str(column.title), css, f"-{column.name}")
 
     def position_rows(self) -> SafeString:
-        shown = self._shown
-        # The table's own cells follow from the book alone, and every editor's page repeats them.
         key = PositionsTable, self.place.day, self.shows_closed, display.notation()
-        own = self.place.ledger.remember(key, lambda: self._written(COLUMNS, shown))
-        added = self._written(self.columns[len(COLUMNS) :], shown)
-        rows = [
-            Row(a.holding, a.cells + b.cells, a.html + b.html)
-            for a, b in zip(own, added, strict=True)
-        ]
-        html = [self._position_row(row.holding, row.html) for row in self._sorted(rows)]
+        rows = self.place.ledger.revise(key, self._own_rows)
+        if added := self.columns[len(COLUMNS) :]:
+            rows = [
+                Row(own.holding, own.ranks + more.ranks, own.cells + more.cells)
+                for own, more in zip(rows, self._written(added, self._shown), strict=True)
+            ]
+        html = [self._position_row(row) for row in self._sorted(rows)]
         if self.closed and not self.shows_closed:
             title = ngettext("%d closed position", "%d closed positions", len(self.closed))
             link = _link(self.place.url(closed=1), title % len(self.closed))
@@ -93,27 +101,43 @@ class PositionsTable:
         sort, order = sorting(self.sort, name, first_click)
         return Heading(title, css, self.place.url(sort=sort), order)
 
+    def _own_rows(self, earlier: list[Row] | None) -> list[Row]:
+        """An edit changes few holdings, but the weight of all."""
+        rows = {_position(row.holding): row for row in earlier or ()}
+        changed: list[Holding] = []
+        unchanged: list[Holding] = []
+        for holding in self._shown:
+            row = rows.get(_position(holding))
+            (unchanged if row and row.holding == holding else changed).append(holding)
+        for row in self._written(COLUMNS, changed):
+            rows[_position(row.holding)] = row
+        for weight in self._written([WEIGHT], unchanged):
+            position = _position(weight.holding)
+            rows[position] = rows[position].with_cell(COLUMNS.index(WEIGHT), weight)
+        return [rows[_position(holding)] for holding in self._shown]
+
     def _written(self, columns: Sequence[Column], holdings: Sequence[Holding]) -> list[Row]:
         by_column = (column.cells(self.place, holdings) for column in columns)
         return [
-            Row(holding, cells, _cells_html(columns, cells))
+            Row(holding, [cell.rank for cell in cells], _cells_html(columns, cells))
             for holding, *cells in zip(holdings, *by_column, strict=True)
         ]
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
         securities, name = self.place.book.records.securities, self.sort.removeprefix("-")
         descending = self.sort.startswith("-")
-        rows.sort(
+        rows = sorted(
+            rows,
             key=lambda row: securities[row.holding.security].name.casefold(),
             reverse=self.sort == "-name",
         )
         if name != "name":
             index = [column.name for column in self.columns].index(name)
-            rows.sort(key=lambda row: sort_key(row.cells[index].rank, descending=descending))
+            rows.sort(key=lambda row: sort_key(row.ranks[index], descending=descending))
         return rows
 
-    def _position_row(self, holding: Holding, cells_html: str) -> str:
-        key = PositionKey(holding.portfolio, holding.security)
+    def _position_row(self, row: Row) -> str:
+        holding, key = row.holding, PositionKey(*_position(row.holding))
         states = ["selected"] if key == self.place.position else []
         if holding.quantity <= 0:
             states.append("shortposition" if holding.quantity else "emptyposition")
@@ -121,7 +145,7 @@ class PositionsTable:
         if self._position_url:
             name = f'<a href="{self._position_url}{key}">{name}</a>'
         detail = f"<small>{symbol}{self._portfolio_names[holding.portfolio]}</small>"
-        return _row_html(" ".join(states), name + detail + self._marks.get(key, ""), cells_html)
+        return _row_html(" ".join(states), name + detail + self._marks.get(key, ""), row.cells)
 
     def _cash_row(self, currency: str, accounts: Sequence[Cash]) -> str:
         amount = sum((account.amount for account in accounts), Decimal(0))
@@ -180,17 +204,17 @@ class PositionsTable:
         return escape(f"{url}{'&' if '?' in url else '?'}position=")
 
 
-def _row_html(css: str, name_html: str, cells_html: str) -> str:
-    return f'<tr class="{css}"><th scope="row">{name_html}</th>{cells_html}</tr>'
+def _row_html(css: str, name_html: str, cells_html: Sequence[str]) -> str:
+    return f'<tr class="{css}"><th scope="row">{name_html}</th>{"".join(cells_html)}</tr>'
 
 
-def _cells_html(columns: Sequence[Column], cells: Sequence[Cell]) -> str:
+def _cells_html(columns: Sequence[Column], cells: Sequence[Cell]) -> list[str]:
     html = []
     for column, (text, state, detail, _rank) in zip(columns, cells, strict=True):
         css = f"number importance_{column.importance} {state and escape(state)}"
         small = f"<small>{escape(detail, quote=False)}</small>" if detail else ""
         html.append(f'<td class="{css}">{escape(text, quote=False)}{small}</td>')
-    return "".join(html)
+    return html
 
 
 def _link(url: str, text: str) -> str:

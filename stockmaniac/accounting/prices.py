@@ -46,8 +46,9 @@ class Closes(NamedTuple):
     published_currency: str = ""
 
     def with_quote(self, day: date, price: float) -> "Closes":
-        """With the source's latest quote as the close of its day."""
-        return self._replace(published=self.published.with_point(day.toordinal(), price))
+        """With the source's latest quote as the close of its day. Itself, if it has that."""
+        published = self.published.with_point(day.toordinal(), price)
+        return self if published is self.published else self._replace(published=published)
 
 
 class Price(NamedTuple):

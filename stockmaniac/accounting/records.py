@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -147,9 +147,15 @@ class Balance(NamedTuple):
 class Account:
     """One currency in one portfolio that tracks cash."""
 
-    portfolio: int
-    currency: str
-    steps: list[Balance] = field(default_factory=list)
+    movements: list[Movement]
+
+    @cached_property
+    def steps(self) -> list[Balance]:
+        """The balances that the movements add up to."""
+        days, amounts, booked = zip(*sorted(self.movements, key=_DAY), strict=True)
+        balances = zip(days, accumulate(amounts), accumulate(booked), strict=True)
+        last_of_each_day = dict(zip(days, balances, strict=True))
+        return [_make(Balance, each) for each in last_of_each_day.values()]
 
     def on(self, day: date) -> Balance | None:
         """The balance at the end of that day, if the account had begun."""
@@ -160,16 +166,6 @@ class Account:
     def amounts(self) -> Series:
         """The balances, as floats."""
         return _as_series(self.steps)
-
-    @classmethod
-    def of(cls, portfolio: int, currency: str, movements: Iterable[Movement]) -> "Account":
-        """The balances that these movements add up to."""
-        days, amounts, booked = zip(*sorted(movements, key=_DAY), strict=True)
-        balances = zip(days, accumulate(amounts), accumulate(booked), strict=True)
-        last_of_each_day = dict(zip(days, balances, strict=True))
-        return cls(
-            portfolio, currency, [_make(Balance, each) for each in last_of_each_day.values()]
-        )
 
 
 @dataclass(slots=True)
@@ -237,11 +233,16 @@ class Replay:
     """The old side of each merger and spin-off that brought new shares."""
     strands: "dict[frozenset[int], Replay]" = field(default_factory=dict)
     """The parts that it was joined from, by their securities."""
+    accounts: dict[tuple[int, str], Account] = field(default_factory=dict)
+    """The cash of those parts together, by portfolio and currency."""
+
+    def strand_of(self, security: int) -> "Replay":
+        """The part with all of the security's entries."""
+        return self._strands_by_security.get(security) or Replay(self.terms, ())
 
     @cached_property
-    def accounts(self) -> dict[tuple[int, str], Account]:
-        """The cash, by portfolio and currency."""
-        return {key: Account.of(*key, self.movements[key]) for key in sorted(self.movements)}
+    def _strands_by_security(self) -> "dict[int, Replay]":
+        return {pk: strand for linked, strand in self.strands.items() for pk in linked}
 
     def postings_between(self, first: date, last: date) -> list[Posting]:
         """Those of these days, in order."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from stockmaniac.accounting.entries import Entry
-from stockmaniac.accounting.records import Replay, Terms
+from stockmaniac.accounting.records import Account, Replay, Terms
 from stockmaniac.accounting.replay import book_in_order, traded_in_order
 
 
@@ -28,6 +28,9 @@ def replay(terms: Terms, entries: Iterable[Entry], earlier: Replay | None = None
             part = book_in_order(own_terms, strand)
         book.strands[securities] = part
     _join(book)
+    for key, movements in sorted(book.movements.items()):
+        known = earlier.accounts.get(key) if earlier else None
+        book.accounts[key] = known if known and known.movements == movements else Account(movements)
     return book
 
 

@@ -25,7 +25,7 @@ def with_successor_prices(
     """The security's prices, with one for each merger or spin-off that finds no fresh one."""
     if all(posting.entry.to_security != security for posting in book.successions):
         return own_prices(security)
-    strand = next((part for linked, part in book.strands.items() if security in linked), book)
+    strand = book.strand_of(security)
     entries = [posting.entry for posting in strand.successions]
     involved = {pk for entry in entries for pk in (entry.security, entry.to_security) if pk}
     known = {pk: own_prices(pk) for pk in involved}

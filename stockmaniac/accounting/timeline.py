@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property, partial
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +13,7 @@ from stockmaniac.accounting.entries import TRADES, Kind
 from stockmaniac.accounting.flows import Flow, flows, postings_in
 from stockmaniac.accounting.records import Position, Posting, Selection
 from stockmaniac.accounting.series import Flags, Floats
+from stockmaniac.accounting.subtotals import local_values
 from stockmaniac.accounting.valuation import Valuation
 
 OVERDRAFT_DAYS = 7
@@ -134,14 +133,7 @@ class Timeline:
         self, positions: Iterable[Position]
     ) -> Iterator[tuple[Position, Floats, Floats]]:
         """Each position's daily quantity and value in its own currency. Nothing keeps them."""
-        by_security = attrgetter("security")
-        for security, group in groupby(sorted(positions, key=by_security), by_security):
-            prices = self.valuation.prices(security).daily(*self._span)
-            if (multiplier := self.valuation.terms.securities[security].multiplier) != 1:
-                prices *= float(multiplier)
-            for position in group:
-                quantities = position.quantities.daily(*self._span, before=0)
-                yield position, quantities, quantities * prices
+        return local_values(self.valuation.terms, positions, self.valuation.prices, self._span)
 
     def rates(self, currency: str) -> Floats:
         """Each day's rate into the base currency; 0 before there is any."""
@@ -150,11 +142,10 @@ class Timeline:
 
     def _add_securities(self) -> None:
         by_currency: dict[tuple[int, str], Floats] = defaultdict(self._zeros)
-        positions = self.valuation.positions(self.selection)
-        for position, quantities, values in self.local_values(positions):
-            self.holds_securities |= quantities != 0
-            currency = self.valuation.terms.securities[position.security].currency
-            by_currency[position.portfolio, currency] += values
+        days = slice(-self._length, None)
+        for part in self.valuation.subtotals(self.selection, self.last):
+            self.holds_securities |= part.is_held[days]
+            by_currency[part.portfolio, part.currency] += part.values[days]
         for (portfolio, currency), amounts in by_currency.items():
             self.values_by_portfolio[portfolio] += self._in_base(amounts, currency)
             self.securities_by_currency[currency] += amounts

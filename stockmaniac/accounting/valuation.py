@@ -1,18 +1,18 @@
 """A replayed book joined with prices: what it holds and is worth on any day, exactly."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from stockmaniac.accounting.entries import TRADES, Entry
+from stockmaniac.accounting.entries import TRADES
 from stockmaniac.accounting.money import UNKNOWN, ZERO, Total, major_unit
 from stockmaniac.accounting.prices import Closes, Price, PriceHistory
 from stockmaniac.accounting.rates import Rate
 from stockmaniac.accounting.records import Position, Replay, Selection
+from stockmaniac.accounting.subtotals import Span, Subtotal, in_groups, sum_up
 from stockmaniac.accounting.successors import with_successor_prices
 
 
@@ -110,13 +110,21 @@ class Holdings:
 
 
 class Valuation:
-    """Values a replay with the closes of its securities."""
+    """Values a replay with the closes of its securities.
 
-    def __init__(self, book: Replay, closes: Mapping[int, Closes]) -> None:
+    What `earlier` has worked out from the very same strands and closes is taken over.
+    """
+
+    def __init__(
+        self, book: Replay, closes: Mapping[int, Closes], earlier: Self | None = None
+    ) -> None:
         self.book = book
         self.terms = book.terms
         self.closes = closes
         self._prices: dict[int, PriceHistory] = {}
+        self._subtotals: dict[frozenset[int], tuple[Span, list[Subtotal]]] = {}
+        if earlier:
+            self._take_over(earlier)
 
     def prices(self, security: int) -> PriceHistory:
         """One security's prices."""
@@ -133,6 +141,21 @@ class Valuation:
         holdings = (self._holding(position, day) for position in self.positions(selection))
         return Holdings(day, [each for each in holdings if each], list(self._cash(selection, day)))
 
+    def subtotals(self, selection: Selection, last: date) -> Iterator[Subtotal]:
+        """The selection's securities, from the eve of the book's first entry."""
+        first = min(self.book.entries[0].day, last) if self.book.entries else last
+        span = first.toordinal() - 1, last.toordinal()
+        if selection.security is not None:
+            yield from sum_up(self.terms, self.positions(selection), self.prices, span)
+            return
+        for group in in_groups(self.terms, self.book.positions.values()):
+            securities = frozenset(position.security for position in group)
+            kept = self._subtotals.get(securities)
+            if kept is None or kept[0] != span:
+                kept = span, sum_up(self.terms, group, self.prices, span)
+                self._subtotals[securities] = kept
+            yield from (each for each in kept[1] if each.portfolio in selection.portfolios)
+
     def market_value(self, security: int, quantity: Decimal, day: date) -> Decimal:
         """What some shares were worth on a day."""
         currency, multiplier = self.terms.securities[security]
@@ -140,9 +163,23 @@ class Valuation:
         rate = self.terms.rates.on(day, currency, self.terms.base)
         return quantity * price.value * multiplier * rate.value if price else UNKNOWN
 
+    def _take_over(self, earlier: Self) -> None:
+        unchanged = {
+            security
+            for linked, strand in self.book.strands.items()
+            if strand is earlier.book.strands.get(linked)
+            and all(self.closes.get(pk) is earlier.closes.get(pk) for pk in linked)
+            for security in linked
+        }
+        # Copies, since other threads may still be adding to them.
+        prices, subtotals = earlier._prices.copy(), earlier._subtotals.copy()
+        self._prices = {pk: each for pk, each in prices.items() if pk in unchanged}
+        self._subtotals = {group: each for group, each in subtotals.items() if group <= unchanged}
+
     def _own_prices(self, security: int) -> PriceHistory:
-        closes, trades = self.closes.get(security, Closes()), self._trades.get(security, ())
-        return PriceHistory.merge(self.terms, security, closes, trades)
+        entries = self.book.strand_of(security).entries
+        trades = [each for each in entries if each.security == security and each.kind in TRADES]
+        return PriceHistory.merge(self.terms, security, self.closes.get(security, Closes()), trades)
 
     def _holding(self, position: Position, day: date) -> Holding | None:
         step = position.on(day)
@@ -177,11 +214,3 @@ class Valuation:
                 rate = self.terms.rates.on(day, currency, self.terms.base)
                 value = balance.amount and balance.amount * rate.value
                 yield Cash(portfolio, currency, balance.amount, rate, value, value - balance.booked)
-
-    @cached_property
-    def _trades(self) -> dict[int | None, list[Entry]]:
-        trades = defaultdict(list)
-        for entry in self.book.entries:
-            if entry.kind in TRADES:
-                trades[entry.security].append(entry)
-        return trades

@@ -14,6 +14,7 @@ from stockmaniac.accounting.records import Replay
 from stockmaniac.documents.limits import RefusedError
 from stockmaniac.documents.storing import store
 from stockmaniac.importing import openings
+from stockmaniac.importing.aftermath import look_at_book
 from stockmaniac.importing.arriving import Arrival
 from stockmaniac.importing.balancing import Balancing
 from stockmaniac.importing.choices import Choices
@@ -30,7 +31,6 @@ from stockmaniac.importing.spin_offs import SpinningOff
 from stockmaniac.importing.split_evidence import Afterwards
 from stockmaniac.importing.statement import Parentage, PriceRows, ShareChange, Statement
 from stockmaniac.importing.transfers import join_deliveries
-from stockmaniac.ledger.attention import concerns
 from stockmaniac.ledger.cache import replay_within_edit
 from stockmaniac.ledger.merging import prices_for_successor
 from stockmaniac.ledger.models import Security, Transaction
@@ -70,11 +70,11 @@ def book_statement(  # noqa: PLR0913 - all but three are options
             if outcome.skipped and not skip_unknown:
                 raise RowsRefusedError(outcome.skipped)
         progress(0.9)
-        outcome.ledger = ledger = Ledger(scope)
+        ledger = Ledger(scope, is_trial=dry_run)
         if dry_run:
             database.set_rollback(True)
     # The ledger has read all that it needs, so a dry run has given up the write lock by now.
-    outcome.concerns = concerns(ledger, ledger.holdings(scope.viewer.today))
+    look_at_book(ledger, outcome)
     booking.balancing.compare(ledger)
     if dry_run:
         # An export may have changed the settings, which the user object keeps.
@@ -105,6 +105,7 @@ class _Booking:
         self.placing = Placing(edit, statement, portfolio, choices)
         self.names = self.placing.names
         self.outcome = Outcome(skipped=list(statement.problems), formats=statement.formats)
+        self.outcome.mapped = {grid.file for grid, _layout in statement.layouts}
         self.remarks = self.outcome.remarks
         self.arrivals = [
             Arrival(each, edit, self.placing, self._row, self.remarks) for each in statement.exports

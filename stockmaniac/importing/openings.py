@@ -1,7 +1,8 @@
 """What must have been there before a short history begins, given what is held at its end."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
+from functools import cache
 
 from django.utils.translation import gettext as _
 
@@ -27,7 +28,7 @@ def for_claims(book: Replay, claims: Iterable[Claim]) -> Iterator[tuple[Claim, T
         if claim.lacking(book) <= 0 or (opening := claim.remedy(book)) is None:
             continue
         day = claim.stated.day
-        opening.day = min(starts.get(claim.portfolio.pk, day), day)
+        opening.day = min(starts(claim.portfolio.pk), day)
         if claim.security and opening.quantity:
             ratio = ratio_between(book.terms.splits.get(claim.security.pk, ()), opening.day, day)
             opening.quantity = scaled(opening.quantity, 1 / ratio)
@@ -52,7 +53,7 @@ def for_overdrafts(
     for (pk, currency), account in book.accounts.items():
         if pk in by_id and (pk, currency) not in stated and rounded(account.steps[-1].amount) < 0:
             deposit = Transaction(kind=Kind.DEPOSIT, portfolio=by_id[pk], currency=currency)
-            deposit.day, deposit.amount = starts[pk], -min(step.amount for step in account.steps)
+            deposit.day, deposit.amount = starts(pk), -min(step.amount for step in account.steps)
             yield _marked(deposit)
 
 
@@ -62,7 +63,7 @@ def for_shorts(
     """Enough shares for none of these positions ever to be below zero."""
     starts = _starts(book)
     for portfolio, security in positions:
-        day, splits = starts[portfolio.pk], book.terms.splits.get(security.pk, ())
+        day, splits = starts(portfolio.pk), book.terms.splits.get(security.pk, ())
         lacking = max(
             scaled(-step.quantity, 1 / ratio_between(splits, day, step.day))
             for step in book.positions[portfolio.pk, security.pk].steps
@@ -91,14 +92,15 @@ def outdated(scope: Scope, new: Sequence[Transaction]) -> Iterator[str]:
             yield text % {"portfolio": name, "day": display.day(day)}
 
 
-def _starts(book: Replay) -> dict[int, date]:
-    """For each portfolio, the day before its first transaction."""
-    return {
-        portfolio: entry.day - date.resolution
-        for entry in reversed(book.entries)
-        for portfolio in (entry.portfolio, entry.to_portfolio)
-        if portfolio
-    }
+def _starts(book: Replay) -> Callable[[int], date]:
+    """For a portfolio, the day before its first transaction. Without one, the last day of all."""
+
+    @cache
+    def start(portfolio: int) -> date:
+        own = (e for e in book.entries if portfolio in (e.portfolio, e.to_portfolio))
+        return next((entry.day - date.resolution for entry in own), date.max)
+
+    return start
 
 
 def _marked(opening: Transaction) -> Transaction:

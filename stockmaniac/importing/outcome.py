@@ -15,7 +15,6 @@ from stockmaniac.importing.reconciling import Claim, Difference
 from stockmaniac.importing.statement import Identity, TransactionRow
 from stockmaniac.ledger.attention import Concern
 from stockmaniac.ledger.models import Portfolio, Security, Transaction
-from stockmaniac.ledger.reading import Ledger
 
 Progress = Callable[[float], None]
 """Is told how much of the work is done, from 0 to 1."""
@@ -114,6 +113,16 @@ class SpinOff(NamedTuple):
     cost_share: Decimal | None
 
 
+class Position(NamedTuple):
+    """Shares, or without a security, cash."""
+
+    portfolio: Portfolio
+    security: Security | None
+    currency: str
+    amount: Decimal
+    value: Decimal
+
+
 @dataclass
 class Outcome:
     added: int = 0
@@ -140,11 +149,15 @@ class Outcome:
     """Why documents could not be kept, after all else was booked."""
     concerns: list[Concern] = field(default_factory=list)
     formats: dict[str, str] = field(default_factory=dict)
+    mapped: set[str] = field(default_factory=set)
+    """The files that were read by their columns."""
     claims: list[Claim] = field(default_factory=list)
     """The positions and balances that the files state."""
     differences: list[Difference] = field(default_factory=list)
-    ledger: Ledger | None = None
-    """The book afterwards."""
+    positions: list[Position] = field(default_factory=list)
+    """Afterwards, in the portfolios that the files go to."""
+    currency: str = ""
+    """That of their values."""
 
     @property
     def counts(self) -> Counter[Status]:

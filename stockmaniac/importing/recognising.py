@@ -11,6 +11,7 @@ from stockmaniac.importing.placing import Placing
 from stockmaniac.importing.problems import Guard, Source
 from stockmaniac.importing.statement import Statement
 from stockmaniac.ledger import rules
+from stockmaniac.ledger.loading import rows_at_once
 from stockmaniac.ledger.models import Transaction
 
 _ROWS_A_REPORT = 500
@@ -23,7 +24,7 @@ def placed_rows(
     imported = Transaction.objects.filter(owner=placing.owner).exclude(fingerprint="")
     known: dict[str, tuple[Status, int | None]] = {
         fingerprint: (Status.DELETED if deleted else Status.KNOWN, pk)
-        for fingerprint, pk, deleted in imported.values_list("fingerprint", "pk", "deleted")
+        for fingerprint, pk, deleted in rows_at_once(imported, "fingerprint", "pk", "deleted")
     }
     fingerprints, format_of = Fingerprints(placing.names.former_ids()), cache(statement.format_of)
     numbers: dict[Source, int] = {}

@@ -7,13 +7,12 @@ rest is kept, so no process can show a stale figure, whoever wrote last.
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from cachetools import LRUCache
 from django.db import connection
 
 from stockmaniac.accounting.entries import CostMethod, PortfolioTerms, SecurityTerms
-from stockmaniac.accounting.prices import Closes
 from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.records import Replay, Terms
 from stockmaniac.accounting.splits import Doubt
@@ -29,6 +28,7 @@ CACHE_BYTES = 400_000_000
 _BYTES_AN_ENTRY = 2_500
 _BYTES_A_BOOK = 6_000_000
 _RESULTS_A_BOOK = 32
+_REVISED_A_BOOK = 4
 
 REAL_DELIVERY = "delivered:"
 
@@ -70,11 +70,10 @@ class Records:
 class Calculated:
     """All that is kept for one owner."""
 
-    def __init__(self, owner: User, stamps: Stamps, old: "Calculated | None") -> None:
+    def __init__(self, owner: User, stamps: Stamps, old: Self | None) -> None:
         def same(*names: str) -> bool:
             return bool(old and all(getattr(old.stamps, n) == getattr(stamps, n) for n in names))
 
-        securities = Security.objects.filter(owner=owner)
         self.stamps: Stamps = stamps
         self.rates: Rates = (
             old.rates
@@ -88,21 +87,16 @@ class Calculated:
                 owner, stamps.base_currency, self.rates, old.records if old else None
             )
         )
-        self.links: dict[int, int] = {
-            pk: each.listing_id for pk, each in self.records.securities.items() if each.listing_id
-        }
-        self.closes: dict[int, Closes] = (
-            old.closes
-            if old and self.links == old.links and same("own_prices", "histories")
-            else loading.load_closes(securities)
+        self.quoted: loading.Quoted = loading.load_quoted(
+            Security.objects.filter(owner=owner), old.quoted if old and same("own_prices") else None
         )
-        current: Mapping[int, Closes] = self.closes
-        if old and self.closes is old.closes and same("quotes"):
-            current = old.valuation.closes
-        elif self.links:
-            current = loading.with_latest_quotes(self.closes, securities)
-        self.valuation: Valuation = Valuation(self.records.replay, current)
+        self.valuation: Valuation = Valuation(
+            self.records.replay, self.quoted.closes, old.valuation if old else None
+        )
         self._results = LRUCache[Hashable, Any](_RESULTS_A_BOOK)
+        self.revised: LRUCache[Hashable, tuple[Stamps, Any]] = (
+            old.revised if old else LRUCache(_REVISED_A_BOOK)
+        )
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
         """The result of `make`, which must follow from this state of the book and the key alone."""
@@ -114,11 +108,21 @@ class Calculated:
                 self._results[key] = result
         return result
 
+    def revise(self, key: Hashable, make: Callable[[T | None], T]) -> T:
+        """Like `remember`, but `make` is given the result for another state, if there is one."""
+        with _lock:
+            kept: tuple[Stamps, T] | None = self.revised.get(key)
+        if kept is None or kept[0] != self.stamps:
+            kept = self.stamps, make(kept[1] if kept else None)
+            with _lock:
+                self.revised[key] = kept
+        return kept[1]
+
     def size(self) -> int:
-        """Roughly the bytes that it holds. Published closes are there twice."""
+        """Roughly the bytes that it holds."""
         points = sum(
-            2 * len(closes.published) + sum(len(own.series) for own in closes.own)
-            for closes in self.closes.values()
+            len(closes.published) + sum(len(own.series) for own in closes.own)
+            for closes in self.quoted.closes.values()
         )
         size = _BYTES_A_BOOK + 12 * points + _BYTES_AN_ENTRY * len(self.records.replay.entries)
         return min(size, CACHE_BYTES)
@@ -128,16 +132,17 @@ _books = LRUCache[int, Calculated](CACHE_BYTES, getsizeof=Calculated.size)
 _lock = Lock()
 
 
-def calculated(owner: User) -> Calculated:
-    """The owner's book as it is now."""
+def calculated(owner: User, *, is_trial: bool = False) -> Calculated:
+    """The owner's book as it is now. A trial, which will be rolled back, is not kept."""
     with _lock:
         old = _books.get(owner.pk)
-    if old and old.stamps == _read_stamps(owner):
+    if old and old.stamps == read_stamps(owner):
         return old
     with loading.snapshot():
-        new = Calculated(owner, _read_stamps(owner), old)
-    with _lock:
-        _books[owner.pk] = new
+        new = Calculated(owner, read_stamps(owner), old)
+    if not is_trial:
+        with _lock:
+            _books[owner.pk] = new
     return new
 
 
@@ -150,7 +155,7 @@ def replay_within_edit(owner: User) -> Replay:
     """With the changes that have no stamp yet, which must not be to rates. The rest is reused."""
     with _lock:
         old = _books.get(owner.pk)
-    now = _read_stamps(owner)
+    now = read_stamps(owner)
     if not old or (old.stamps.own_rates, old.stamps.published_rates) != (
         now.own_rates,
         now.published_rates,
@@ -159,7 +164,7 @@ def replay_within_edit(owner: User) -> Replay:
     return _load_records(owner, owner.base_currency, old.rates, old.records).replay
 
 
-def _read_stamps(owner: User) -> Stamps:
+def read_stamps(owner: User) -> Stamps:
     with connection.cursor() as cursor:
         cursor.execute(_STAMPS, [owner.pk])
         return Stamps(owner.base_currency, *cursor.fetchone())

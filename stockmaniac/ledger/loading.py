@@ -168,18 +168,33 @@ def load_closes(securities: QuerySet[Security]) -> dict[int, Closes]:
     return closes
 
 
-def with_latest_quotes(
-    closes: Mapping[int, Closes], securities: QuerySet[Security]
-) -> dict[int, Closes]:
-    """The closes, with each listing's latest quote as the close of its day."""
-    current = dict(closes)
-    quoted = securities.filter(listing__price__isnull=False)
-    for pk, day, price in quoted.order_by().values_list(
-        "pk", "listing__price_day", "listing__price"
-    ):
-        if pk in current and day and price:
-            current[pk] = current[pk].with_quote(day, price)
-    return current
+class Quoted(NamedTuple):
+    """The closes of a book, with each listing's latest quote as the close of its day."""
+
+    closes: dict[int, Closes]
+    origins: dict[int, tuple[int, int, date | None]]
+    """For a linked security: the listing, the stamp of its history, and the quote's day."""
+
+
+def load_quoted(securities: QuerySet[Security], known: Quoted | None) -> Quoted:
+    """`known` has the same own prices. What has not changed since stays the very same object."""
+    linked = securities.filter(listing__isnull=False).order_by()
+    columns = "listing", "listing__history_stamp", "listing__price_day", "listing__price"
+    origins, quotes = {}, {}
+    for pk, listing, stamp, day, price in linked.values_list("pk", *columns):
+        origins[pk] = listing, stamp, day if price else None
+        if day and price:
+            quotes[pk] = day, price
+    if known is None:
+        closes = load_closes(securities)
+    else:
+        # A quote can take the place of that day's earlier one, but not of another day's.
+        stale = {pk for pk, _origin in origins.items() ^ known.origins.items()}
+        closes = {pk: each for pk, each in known.closes.items() if pk not in stale}
+        closes |= load_closes(securities.filter(pk__in=stale)) if stale else {}
+    for pk in quotes.keys() & closes:
+        closes[pk] = closes[pk].with_quote(*quotes[pk])
+    return Quoted(closes, origins)
 
 
 def load_rates(owner_id: int, published_stamp: int | None = None) -> Rates:

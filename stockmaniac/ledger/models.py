@@ -153,7 +153,10 @@ class Transaction(Record):
     deleted = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["owner", "day"], name="transactions_by_day")]
+        indexes = [
+            models.Index(fields=["owner", "day"], name="transactions_by_day"),
+            models.Index(fields=["owner", "kind", "day"], name="transactions_by_kind"),
+        ]
 
     def __str__(self) -> str:
         parts = KIND_LABELS[Kind(self.kind)], self.security, display.day(self.day)

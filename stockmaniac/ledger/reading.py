@@ -30,9 +30,9 @@ class Ledger:
     Threads share its portfolios and securities: to change one, fetch it from the scope.
     """
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, *, is_trial: bool = False) -> None:
         self.scope = scope
-        self._calculated = calculated(scope.owner)
+        self._calculated = calculated(scope.owner, is_trial=is_trial)
         self.stamps = self._calculated.stamps
         self.records = self._calculated.records
         self.valuation = self._calculated.valuation
@@ -93,6 +93,13 @@ class Ledger:
         Threads share the result, so it must not be changed.
         """
         return self._calculated.remember((self._selection(None), key), make)
+
+    def revise(self, key: Hashable, make: Callable[[T | None], T]) -> T:
+        """The same for a large result, of which `make` can reuse parts after a change.
+
+        Only a few are kept, and they must not hold on to the ledger.
+        """
+        return self._calculated.revise((self._selection(None), key), make)
 
     def prices(self, security: int) -> PriceHistory:
         if security not in self.securities:

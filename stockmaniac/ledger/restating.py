@@ -4,7 +4,8 @@ The question comes up when a split, a price or a trade arrives. The answer is st
 trade and price, and a "yes" is shown under "needs attention" until the user has seen it.
 """
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -28,30 +29,46 @@ def judge_restating(edit: "Edit", security_ids: Collection[int]) -> None:
     """Settle what the evidence now allows, for these securities."""
     securities = edit.scope.securities().filter(pk__in=security_ids)
     splits = loading.load_splits(securities).effective if security_ids else {}
-    terms = None
-    for security in securities.filter(pk__in=[pk for pk, known in splits.items() if known]):
-        undecided = list(
-            # Asked for the owner's too, SQLite would go through all of those for each security.
-            security.transactions.filter(
-                deleted=False,
-                portfolio__deleted=False,
-                kind__in=_COUNTING_SHARES,
-                day__lt=splits[security.pk][-1].day,
-                restated=None,
-            )
-        )
-        prices = (
-            OwnPrices.objects.filter(security=security, restated=None).exclude(packed=b"").first()
-        )
-        if undecided or prices:
-            terms = terms or Terms(
-                edit.scope.owner.base_currency,
-                {},
-                {each.pk: SecurityTerms(each.currency, each.multiplier) for each in securities},
-                loading.load_rates(edit.scope.owner.pk),
-                splits,
-            )
-            _judge(edit, terms, security, undecided, prices)
+    last_splits = {pk: known[-1].day for pk, known in splits.items() if known}
+    if not last_splits:
+        return
+    undecided = _undecided(last_splits)
+    unjudged = OwnPrices.objects.filter(security__in=last_splits, restated=None).exclude(packed=b"")
+    in_question = {*undecided, *unjudged.values_list("security", flat=True)}
+    if not in_question:
+        return
+    asked = list(securities.filter(pk__in=in_question))
+    terms = Terms(
+        edit.scope.owner.base_currency,
+        {},
+        {each.pk: SecurityTerms(each.currency, each.multiplier) for each in asked},
+        loading.load_rates(edit.scope.owner.pk),
+        splits,
+    )
+    for security in asked:
+        prices = unjudged.filter(security=security).first()
+        _judge(edit, terms, security, undecided[security.pk], prices)
+
+
+def _undecided(last_splits: Mapping[int, date]) -> dict[int, list[Transaction]]:
+    """By security, the transactions before its last split that have no verdict."""
+    # Asked for the owner's too, SQLite would go through all of those.
+    rows = Transaction.objects.filter(
+        security__in=last_splits,
+        deleted=False,
+        portfolio__deleted=False,
+        kind__in=_COUNTING_SHARES,
+        restated=None,
+    )
+    earlier = [
+        pk
+        for pk, security, day in loading.rows_at_once(rows, "pk", "security", "day")
+        if date.fromisoformat(day) < last_splits[security]
+    ]
+    by_security = defaultdict(list)
+    for _pk, transaction in sorted(Transaction.objects.in_bulk(earlier).items()):
+        by_security[transaction.security_id or 0].append(transaction)
+    return by_security
 
 
 def is_restated(security: Security) -> bool:

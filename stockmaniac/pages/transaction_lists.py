@@ -130,7 +130,8 @@ def list_transactions(
     transactions = scope.transactions(splits=False)
     if Kind.SPLIT in form_class.kinds:  # they hold for all portfolios
         transactions |= place.book.scope.transactions().filter(portfolio=None)
-    transactions = form_class.select(transactions)
+    # The owner once more, so that the database looks them up by kind.
+    transactions = form_class.select(transactions).filter(owner=scope.owner)
     if place.position and not whole_portfolio:
         security = place.position.security
         transactions = transactions.filter(Q(security=security) | Q(to_security=security))

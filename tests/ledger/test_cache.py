@@ -13,10 +13,13 @@ from stockmaniac.accounting.series import Series
 from stockmaniac.accounts.account_settings import BASE_CURRENCY
 from stockmaniac.ledger import cache
 from stockmaniac.ledger.writing import editing
-from stockmaniac.market.listings import refresh_history
+from stockmaniac.market.listings import refresh_history, store_quote
 from stockmaniac.market.rates import store_rates
+from stockmaniac.market.sources import Quote
 
 DAYS = [date(2024, 3, 4) + timedelta(number) for number in range(40)]
+# Enough for two of them to share a subtotal. X has a listing.
+SYMBOLS = "XABCD"
 
 
 class Changes:
@@ -25,9 +28,11 @@ class Changes:
         self.stock = market.add("X", {DAYS[0]: 10})
         book.enter(
             f"{DAYS[0]} deposit amount=9000",
-            f"{DAYS[0]} buy symbol=X quantity=9 price=10 currency=USD",
+            *(f"{DAYS[0]} buy symbol={each} quantity=9 price=10 currency=USD" for each in SYMBOLS),
+            f"{DAYS[1]} buy portfolio=Other symbol=A quantity=2 price=11",
         )
         book.link("X")
+        refresh_history(book.security("X").listing)
         store_rates({"USD": Series.from_dates({DAYS[0]: 1.1})})
 
     def day(self):
@@ -36,11 +41,18 @@ class Changes:
     def number(self):
         return self.pick.randint(5, 15)
 
+    def symbol(self):
+        return self.pick.choice(f"XX{SYMBOLS}")
+
     def trade(self):
         kind = self.pick.choice(["buy", "buy", "sell"])
-        self.book.enter(
-            f"{self.day()} {kind} symbol=X quantity={self.number()} price={self.number()}"
-        )
+        terms = f"symbol={self.symbol()} quantity={self.number()} price={self.number()}"
+        self.book.enter(f"{self.day()} {kind} {terms}")
+
+    def spin_off(self):
+        old, new = self.pick.sample(SYMBOLS, 2)
+        terms = f"symbol={old} to_symbol={new} quantity=1 cost_share=0.2"
+        self.book.enter(f"{self.day()} spinoff {terms}")
 
     def roll_back(self):
         with database.atomic():
@@ -58,17 +70,24 @@ class Changes:
             edit.save(stored)
 
     def own_price(self):
-        self.book.closes("X", {self.day(): self.number()})
+        self.book.closes(self.symbol(), {self.day(): self.number()})
 
     def own_rate(self):
         self.book.rates("EUR", "USD", {self.day(): self.number() / 10})
 
     def own_split(self):
-        self.book.enter(f"{self.day()} split symbol=X quantity=2")
+        self.book.enter(f"{self.day()} split symbol={self.symbol()} quantity=2")
 
     def fetch(self):
         self.stock.closes[max(self.stock.closes) + timedelta(3)] = self.number()
         refresh_history(self.book.security("X").listing)
+
+    def quote(self):
+        listing = self.book.security("X").listing
+        day = listing.price_day + timedelta(self.pick.randint(0, 1))
+        price = listing.price + self.number() / 100
+        moment = listing.price_time + timedelta(seconds=1)
+        assert store_quote(listing, Quote(price, "USD", day, moment)) is None
 
     def published_rate(self):
         store_rates({"USD": Series.from_dates({self.day(): self.number() / 10})})
@@ -79,6 +98,7 @@ class Changes:
 
     def any(self):
         kinds = [self.trade, self.roll_back, self.edit, self.own_price, self.own_rate]
+        kinds += [self.trade, self.spin_off, self.quote, self.quote]
         self.pick.choice([*kinds, self.own_split, self.fetch, self.published_rate, self.terms])()
 
 

@@ -1,11 +1,14 @@
 import io
 import random
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from webtest import Upload
 
+from stockmaniac.accounts.account_settings import NUMBER_FORMAT
 from stockmaniac.documents import content
 from stockmaniac.documents.finding import reachable
 from stockmaniac.documents.storing import store
@@ -33,6 +36,11 @@ def drop(app):
 
 def press(page, name, value="1", form="preview_form"):
     return page.forms[form].submit(name, value=value).follow()
+
+
+def fill_in(form, values):
+    for label, value in values.items():
+        form[form.html.find(attrs={"aria-label": label})["name"]] = value
 
 
 def figures(page):
@@ -135,11 +143,11 @@ def test_an_ambiguous_day_is_asked_about(drop, book):
 
 def test_typed_holdings_become_opening_balances(drop, book):
     form = press(drop(HEADER + "2024-01-02,sell,Bank,X,4,5,"), "holdings").forms["holdings_form"]
-    form["row0-amount"], form["row0-cost"] = "6", "2"
-    form["row1-symbol"], form["row1-amount"] = "OLD", "7"
-    form["row2-amount"] = "many"
+    fill_in(form, {"Held today X": "6", "Cost per missing share X": "2"})
+    form["row0-symbol"], form["row0-amount"] = "OLD", "7"
+    form["row1-amount"] = "many"
     form = form.submit().forms["holdings_form"]
-    form["row2-amount"] = "120"
+    form["row1-amount"] = "120"
     press(form.submit().follow(), "book")
     assert held(book) == {("Bank", "X"): "6", ("Bank", "OLD"): "7"}
     assert (book.holdings()["cash"], book.performance()["realized"]) == ("120.00", "12.00")
@@ -193,7 +201,7 @@ def test_a_transfer_can_be_declined(drop, book):
 def test_what_is_typed_as_gone_leaves_the_book(drop, book):
     page = drop(TWO_BUYS + "2024-01-01,deposit,Bank,,,,100")
     form = press(page, "holdings").forms["holdings_form"]
-    form["row0-amount"], form["row1-amount"], form["row2-amount"] = "4", "0", "9"
+    fill_in(form, {"Held today X": "4", "Held today Y": "0", "Held today": "9"})
     page = form.submit().follow()
     gone = [" ".join(each.text.split()) for each in page.html.select("#closings li")]
     assert gone == ["6 X Bank", "3 Y Bank", "20.00 EUR Bank"]
@@ -266,3 +274,33 @@ def test_an_unfinished_import_is_removed_after_two_days(drop, update):
     Draft.objects.update(created=timezone.now() - timedelta(hours=49))
     update("import_expiry")
     assert not Piece.objects.exists()
+
+
+def test_looking_through_a_preview_takes_no_write_lock(drop, app):
+    address = drop(TWO_BUYS).request.path
+    with CaptureQueriesContext(connection) as queries:
+        assert figures(app.get(address))["New"] == "2"
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+
+
+def test_a_preview_follows_the_book_its_files_and_the_notation(drop, book, app):
+    def shown():
+        return [td.text for td in app.get(address).html.select("#positions td")]
+
+    address = drop(TWO_BUYS).request.path
+    book.enter("2023-01-02 buy portfolio=Bank symbol=X quantity=1 price=4")
+    assert shown() == ["11", "55.00", "3", "21.00"]
+    book.closes("X", {date(2024, 3, 1): 6})
+    assert shown() == ["11", "66.00", "3", "21.00"]
+    upload(app.get(address), HEADER + "2024-02-03,buy,Bank,Y,1,7,\n")
+    assert shown() == ["11", "66.00", "4", "28.00"]
+    book.user.preferences[NUMBER_FORMAT] = "comma"
+    assert shown() == ["11", "66,00", "4", "28,00"]
+
+
+def test_typed_holdings_stay_with_their_position_when_another_comes_between(drop, book):
+    form = press(drop(TWO_BUYS), "holdings").forms["holdings_form"]
+    fill_in(form, {"Held today Y": "5"})
+    book.enter("2023-01-02 buy portfolio=Bank symbol=A quantity=1 price=4")
+    press(form.submit().follow(), "book")
+    assert held(book) == {("Bank", "A"): "1", ("Bank", "X"): "10", ("Bank", "Y"): "5"}
