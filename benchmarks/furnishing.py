@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import reverse
 
@@ -14,6 +15,7 @@ from stockmaniac.market.models import Listing, ListingHistory
 from stockmaniac.market.stored import new_stamp
 from stockmaniac.plugins.alerts.models import Channel
 from stockmaniac.plugins.asset.models import TimeTag
+from stockmaniac.plugins.importer import drafts
 from stockmaniac.plugins.news.models import Feed
 from stockmaniac.plugins.object_manager.models import PriceAddress
 from stockmaniac.plugins.watchlist.models import Watchlist
@@ -75,10 +77,23 @@ def furnish(user, stand_in_url):
     for supplier in suppliers():
         parameters = supplier.make(spot)
         paths += [reverse(route, kwargs=parameters) for route in supplier.routes]
+    paths += _waiting_import(spot)
     for model, field in ((Feed, "url"), (PriceAddress, "url"), (Channel, "address")):
         for pk in model.objects.values_list("pk", flat=True):
             model.objects.filter(pk=pk).update(**{field: f"{stand_in_url}/{pk}"})
     return f"position={spot.portfolio.pk}-{spot.security.pk}", paths
+
+
+def _waiting_import(spot):
+    """A broker's latest statement: fifty trades in the book's own securities."""
+    symbols = list(Security.objects.filter(owner=spot.user).values_list("symbol", flat=True))
+    rows = ["date,type,portfolio,symbol,quantity,price"] + [
+        f"2026-11-0{2 + n % 5},buy,{spot.portfolio},{_dice.choice(symbols)},{n + 1},50"
+        for n in range(50)
+    ]
+    file = SimpleUploadedFile("statement.csv", "\n".join(rows).encode())
+    drafts.add_files(draft := drafts.begin(spot.user), [file])
+    return [reverse(f"importer:{page}", args=[draft.pk]) for page in ("draft", "holdings")]
 
 
 def _busiest_position(user):

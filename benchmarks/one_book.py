@@ -7,7 +7,10 @@ import statistics
 from functools import partial
 from time import perf_counter
 
+from django.db import connection
+
 from benchmarks.bench import USER, bench, book_options, fetch, memory, milliseconds, show
+from tests.support import postgres
 from tests.support.installation import Installation, signed_in
 from tests.support.market import StandIn
 
@@ -20,10 +23,12 @@ GOALS = {
 }
 
 
-def time_commands(plain, with_stand_in):
-    backup, export = plain.data.with_name("backup"), plain.data.with_name("export.zip")
+def time_commands(plain, with_stand_in, backup):
+    export = plain.data.with_name("export.zip")
     commands = [
+        ("upgrade",),
         ("adduser", "newcomer"),
+        ("recover", "newcomer"),
         *(
             ("report", name, "--user", USER, "--json")
             for name in ("holdings", "performance", "gains")
@@ -33,23 +38,33 @@ def time_commands(plain, with_stand_in):
         ("backup", backup),
         ("restore", "--overwrite", backup),
     ]
+    if url := plain.environment["DATABASE_URL"]:
+        with postgres.connect(url) as database:
+            database.execute("CREATE ROLE updater")
+        commands.append(("grant_updater", "updater"))
     times = {
         " ".join(each[: 1 + (each[0] == "report")]): milliseconds(partial(plain.run, *each))
         for each in commands
     }
-    # A whole `update` would mostly wait for its budget of requests; see benchmarks.updater.
-    return times | {"update rates": milliseconds(partial(with_stand_in.run, "update", "rates"))}
+    # `update quotes` would mostly wait for its budget of requests; see benchmarks.updater.
+    return times | {
+        f"update {kind}": milliseconds(partial(with_stand_in.run, "update", kind))
+        for kind in ("rates", "news")
+    }
 
 
 def time_restart(installation, session):
+    """Until it serves, and from then until the main page is there."""
     start = perf_counter()
     with installation.serving() as server:
-        return milliseconds(partial(fetch, session, server.url)), (perf_counter() - start) * 1000
+        fetch(session, f"{server.url}/healthz")
+        return (perf_counter() - start) * 1000, milliseconds(partial(fetch, session, server.url))
 
 
 def measure(book, plain, stand_in_url, runs):
     """Gives the times by group, and the server's peak memory."""
-    commands = {"import": milliseconds(book.load)} | time_commands(plain, book.installation)
+    backup = plain.data.with_name("backup")
+    commands = {"import": milliseconds(book.load)} | time_commands(plain, book.installation, backup)
     user = book.set_up_django()
     from benchmarks import api, forms, furnishing, pages
 
@@ -63,11 +78,19 @@ def measure(book, plain, stand_in_url, runs):
         groups["Downloads"] = pages.time_downloads(session, server.url, files)
         groups["API"] = api.time_all(session, server.url, runs)
         peaks["downloads and the API too"] = memory(server, "VmHWM")
-    first, whole = zip(*(time_restart(plain, session) for _ in range(3)), strict=True)
-    groups["Main page, first after a restart"] = {"/": statistics.median(first)}
+    restarts = [time_restart(plain, session) for _ in range(3)]
+    serving, first = map(statistics.median, zip(*restarts, strict=True))
+    groups["Main page, first after a restart"] = {"/": first}
     with book.installation.serving() as server:
         groups["Forms"] = forms.time_all(session, server.url, found)
-    groups["Commands"] = commands | {"start, to the first page": statistics.median(whole)}
+    connection.close()
+    plain.run("restore", "--overwrite", backup)
+    with plain.serving() as server:
+        groups["Forms"] |= forms.time_undoing_the_import(server.url)
+    groups["Commands"] = commands | {
+        "start, until it serves": serving,
+        "start, to the main page": serving + first,
+    }
     return groups, peaks
 
 

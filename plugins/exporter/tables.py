@@ -7,7 +7,8 @@ from datetime import date, time
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.series import Series
@@ -30,13 +31,15 @@ _FIELDS = {
     "to_symbol": "to_security__symbol",
 }
 _BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}"  # without it Excel does not read UTF-8
+_ROWS_AT_A_TIME = 500
 _SPREADSHEET_DIGITS = 15
 _FIRST_SPREADSHEET_DAY = date(1900, 3, 1)  # Excel takes 1900 for a leap year
 
 
 class Table(NamedTuple):
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Iterable[Sequence[Cell]]
+    """They may be read only once."""
 
 
 class Labelled(NamedTuple):
@@ -57,12 +60,14 @@ def securities(scope: Scope) -> Table:
 def transactions(scope: Scope) -> Table:
     """In the order of entry within each day, which decides the lots."""
     fields = [_FIELDS.get(name, name) for name in TRANSACTION_COLUMNS]
-    rows = []
-    for row in scope.transactions().order_by("day", "pk").values(*fields, "ratio"):
+
+    def cells(row: dict[str, Any]) -> list[Cell]:
         row["quantity"] = row["ratio"] or row["quantity"]
         row["restated"] = restated_cell(row["restated"])
-        rows.append([row[name] for name in fields])
-    return Table(TRANSACTION_COLUMNS, rows)
+        return [row[name] for name in fields]
+
+    rows = scope.transactions().order_by("day", "pk").values(*fields, "ratio")
+    return Table(TRANSACTION_COLUMNS, map(cells, rows.iterator(_ROWS_AT_A_TIME)))
 
 
 def restated_cell(restated: date | None) -> Cell:
@@ -70,7 +75,7 @@ def restated_cell(restated: date | None) -> Cell:
 
 
 def as_csv(table: Table) -> bytes:
-    return (_BYTE_ORDER_MARK + _lines([table.header, *table.rows])).encode()
+    return (_BYTE_ORDER_MARK + _lines(chain([table.header], table.rows))).encode()
 
 
 def series_as_csv(header: Sequence[str], all_series: Iterable[Labelled]) -> Iterator[bytes]:
@@ -85,7 +90,7 @@ def series_as_csv(header: Sequence[str], all_series: Iterable[Labelled]) -> Iter
 def as_spreadsheet(table: Table) -> bytes:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as workbook:
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"constant_memory": True}) as workbook:
         sheet, as_day = workbook.add_worksheet(), workbook.add_format({"num_format": "yyyy-mm-dd"})
         sheet.write_row(0, 0, table.header, workbook.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)

@@ -8,21 +8,20 @@ and the entries without a security are one more.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from stockmaniac.accounting.entries import Entry
 from stockmaniac.accounting.records import Account, Replay, Terms
 from stockmaniac.accounting.replay import book_in_order, traded_in_order
+
+_PORTFOLIO, _TO_PORTFOLIO = attrgetter("portfolio"), attrgetter("to_portfolio")
 
 
 def replay(terms: Terms, entries: Iterable[Entry], earlier: Replay | None = None) -> Replay:
     """Book everything. What `earlier` has booked from the same entries and terms is taken over."""
     book = Replay(terms, traded_in_order(terms, entries))
     for securities, strand in _strands(book.entries):
-        own_terms = replace(
-            terms,
-            securities={pk: terms.securities[pk] for pk in securities},
-            splits={pk: terms.splits[pk] for pk in securities if pk in terms.splits},
-        )
+        own_terms = _narrowed(terms, securities, strand)
         part = earlier.strands.get(securities) if earlier else None
         if part is None or part.entries != strand or part.terms != own_terms:
             part = book_in_order(own_terms, strand)
@@ -44,6 +43,17 @@ def _strands(entries: Sequence[Entry]) -> Iterable[tuple[frozenset[int], list[En
     for entry in entries:
         strands[linked[entry.security]].append(entry)
     return strands.items()
+
+
+def _narrowed(terms: Terms, securities: frozenset[int], strand: Sequence[Entry]) -> Terms:
+    """Only what the strand depends on, so that other changes leave it as it is."""
+    portfolios = {*map(_PORTFOLIO, strand), *map(_TO_PORTFOLIO, strand)}
+    return replace(
+        terms,
+        portfolios={pk: each for pk, each in terms.portfolios.items() if pk in portfolios},
+        securities={pk: terms.securities[pk] for pk in securities},
+        splits={pk: terms.splits[pk] for pk in securities if pk in terms.splits},
+    )
 
 
 def _join(book: Replay) -> None:

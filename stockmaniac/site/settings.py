@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "stockmaniac.site.warming.waiting_for_warmth",
     "stockmaniac.accounts.middleware.PreferencesMiddleware",
     # Inside the viewer's language, since it turns lazy messages into text as it stores them.
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -103,6 +104,7 @@ if _on_sqlite:
         # A transaction that reads before it writes would otherwise fail instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
+        "cached_statements": 32,  # about a page's; each thread keeps its own
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
             "PRAGMA cache_size=-512"  # in KB, for each thread; the system caches the file anyway

@@ -1,9 +1,12 @@
+from threading import Event, Timer
+
 import pytest
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from stockmaniac.ledger.models import Book, Portfolio
+from stockmaniac.site import warming
 from stockmaniac.site.warming import warm_up
 
 pytestmark = pytest.mark.django_db(transaction=True)  # warming closes its connection
@@ -25,7 +28,7 @@ def test_the_first_visit_finds_its_book_read(book, visit):
     forget_calculations()
     assert reads_prices(app)
     forget_calculations()
-    warm_up()
+    warm_up().join()
     assert not reads_prices(app)
 
 
@@ -33,6 +36,27 @@ def test_a_damaged_book_does_not_stop_the_start(book, outsider, visit, caplog):
     book.enter("2024-01-02 buy symbol=X quantity=10 price=5")
     Portfolio.objects.filter(owner=book.user).update(cost_method="rubbish")
     forget_calculations()
-    warm_up()
+    warm_up().join()
     assert f"account {book.user.pk} could not be prepared" in caplog.text
     assert "Your first portfolio" in visit(outsider).get("/")
+
+
+def test_only_its_owner_waits_for_a_book_that_takes_long(book, outsider, visit, monkeypatch):
+    def slowly(request):
+        begun.set()
+        assert may_finish.wait(20)
+        main_page(request)
+
+    book.enter("2024-01-02 buy symbol=X quantity=10 price=5")
+    other, own = visit(outsider), visit(book.user)
+    assert other.get("/") and own.get("/")  # noqa: PT018 - both sign in, the owner last
+    forget_calculations()
+    begun, may_finish, main_page = Event(), Event(), warming.main_page
+    monkeypatch.setattr(warming, "main_page", slowly)
+    monkeypatch.setattr(warming, "SECONDS_TO_WAIT", 0)
+    thread = warm_up()
+    assert begun.wait(20)
+    assert "Your first portfolio" in other.get("/")
+    Timer(0.3, may_finish.set).start()
+    assert not reads_prices(own)
+    thread.join()

@@ -10,6 +10,8 @@ if __name__ == "__main__":
     os.environ["STOCKMANIAC_ALLOW_PRIVATE_URLS"] = "on"
     os.environ["STOCKMANIAC_ECB_URL"] = f"http://127.0.0.1:{port}/"
     os.environ["STOCKMANIAC_HEADLINES_URL"] = f"http://127.0.0.1:{port}/headline"
+    if not os.environ.get("DATABASE_URL"):
+        sys.modules["psycopg"] = None  # as `./run` installs it; yfinance would load it for nothing
     detour_yfinance(port)
 
     from stockmaniac.site.cli import main
