@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.models import User
 from stockmaniac.importing.matching import name_key
 from stockmaniac.importing.outcome import Line, Outcome, Status
@@ -18,8 +19,6 @@ from stockmaniac.ledger.attention import Topic
 from stockmaniac.ledger.models import Portfolio, Security
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.plugins.importer.shown_rows import ShownRow, shown_rows
-
-ROWS_A_PAGE = 50
 
 _LISTS = {
     "new": (gettext_lazy("New"), {Status.NEW, Status.SKIPPED}),
@@ -126,7 +125,8 @@ class Preview:
 
     @cached_property
     def page(self) -> Page[Line]:
-        return Paginator(self.lists[self.shown][1], ROWS_A_PAGE).get_page(self.query.get("page"))
+        lines, length = self.lists[self.shown][1], self.user.preferences[ROWS_A_PAGE]
+        return Paginator(lines, length).get_page(self.query.get("page"))
 
     @property
     def rows(self) -> list[ShownRow]:

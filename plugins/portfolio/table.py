@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from html import escape
+from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -38,15 +39,17 @@ class Heading(NamedTuple):
 
 class Row(NamedTuple):
     holding: Holding
-    ranks: list[Decimal | float | None]
-    cells: list[str]
+    ranks: tuple[Decimal | float | None, ...]
+    cells: tuple[str, ...]
     """As HTML."""
 
     def with_cell(self, index: int, other: "Row") -> "Row":
         """With the only cell of the other row in that place."""
-        ranks, cells = self.ranks.copy(), self.cells.copy()
-        (ranks[index],), (cells[index],) = other.ranks, other.cells
-        return Row(other.holding, ranks, cells)
+        return Row(
+            other.holding,
+            self.ranks[:index] + other.ranks + self.ranks[index + 1 :],
+            self.cells[:index] + other.cells + self.cells[index + 1 :],
+        )
 
 
 class PositionsTable:
@@ -117,11 +120,10 @@ class PositionsTable:
         return [rows[_position(holding)] for holding in self._shown]
 
     def _written(self, columns: Sequence[Column], holdings: Sequence[Holding]) -> list[Row]:
-        by_column = (column.cells(self.place, holdings) for column in columns)
-        return [
-            Row(holding, [cell.rank for cell in cells], _cells_html(columns, cells))
-            for holding, *cells in zip(holdings, *by_column, strict=True)
-        ]
+        by_column = [column.cells(self.place, holdings) for column in columns]
+        ranks = zip(*([cell.rank for cell in cells] for cells in by_column), strict=True)
+        html = zip(*map(_cells_html, columns, by_column), strict=True)
+        return list(starmap(Row, zip(holdings, ranks, html, strict=True)))
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
         securities, name = self.place.book.records.securities, self.sort.removeprefix("-")
@@ -173,8 +175,8 @@ class PositionsTable:
         }
 
     def _row(self, css: str, name_html: str, cells: Mapping[str, Cell]) -> str:
-        in_order = [cells.get(column.name, Cell()) for column in self.columns]
-        return _row_html(css, name_html, _cells_html(self.columns, in_order))
+        html = [_cells_html(each, [cells.get(each.name, Cell())])[0] for each in self.columns]
+        return _row_html(css, name_html, html)
 
     @cached_property
     def _marks(self) -> dict[Ids, SafeString]:
@@ -208,13 +210,13 @@ def _row_html(css: str, name_html: str, cells_html: Sequence[str]) -> str:
     return f'<tr class="{css}"><th scope="row">{name_html}</th>{"".join(cells_html)}</tr>'
 
 
-def _cells_html(columns: Sequence[Column], cells: Sequence[Cell]) -> list[str]:
-    html = []
-    for column, (text, state, detail, _rank) in zip(columns, cells, strict=True):
-        css = f"number importance_{column.importance} {state and escape(state)}"
-        small = f"<small>{escape(detail, quote=False)}</small>" if detail else ""
-        html.append(f'<td class="{css}">{escape(text, quote=False)}{small}</td>')
-    return html
+def _cells_html(column: Column, cells: Sequence[Cell]) -> list[str]:
+    start = f'<td class="number importance_{column.importance} '
+    return [
+        f'{start}{state and escape(state)}">{escape(text, quote=False)}'
+        f"{detail and f'<small>{escape(detail, quote=False)}</small>'}</td>"
+        for text, state, detail, _rank in cells
+    ]
 
 
 def _link(url: str, text: str) -> str:

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from stockmaniac.accounting.lots import Lots, Match
 from stockmaniac.accounting.money import ZERO
 from stockmaniac.accounting.rates import Rates
 from stockmaniac.accounting.series import Series
-from stockmaniac.accounting.splits import Doubt, Split
+from stockmaniac.accounting.splits import Doubt, Split, ratio_between, scaled
 
 _DAY = itemgetter(0)
 # Skips a named tuple's constructor, which is Python code and would run twice for each entry.
@@ -62,6 +62,14 @@ class Step(NamedTuple):
     income: Decimal
 
 
+def most_missing(steps: Iterable[Step], splits: Sequence[Split], counted_on: date) -> Decimal:
+    """How far below zero the lowest of them is, in shares as they were on that earlier day."""
+    split_days = [split.day for split in splits]
+    between_splits = groupby(steps, lambda step: bisect_right(split_days, step.day))
+    lowest = (min(part, key=attrgetter("quantity")) for _, part in between_splits)
+    return max(scaled(-s.quantity, 1 / ratio_between(splits, counted_on, s.day)) for s in lowest)
+
+
 def _as_series(steps: "Sequence[Step] | Sequence[Balance]") -> Series:
     """The quantities of a position's steps, or the amounts of an account's."""
     days = np.array([step[0].toordinal() for step in steps], np.int32)
@@ -91,9 +99,9 @@ class Position:
         return _as_series(self.steps)
 
     @cached_property
-    def was_short(self) -> bool:
-        """Once it is booked: whether it was ever below zero."""
-        return self.goes_short(None) is not None
+    def short_steps(self) -> list[Step]:
+        """Once it is booked: those below zero."""
+        return [step for step in self.steps if step.quantity < ZERO]
 
     def steps_between(self, first: date, last: date) -> list[Step]:
         """The states that it was in at the ends of those days."""

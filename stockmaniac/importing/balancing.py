@@ -69,7 +69,7 @@ class Balancing:
         new = having_status(self._outcome.lines, Status.NEW)
         if sold := {line.position for line in new if line.row.may_go_short}:
             for key, position in self._replay().positions.items():
-                if key in sold and position.was_short:
+                if key in sold and position.short_steps:
                     self._edit.dismiss(short_key(*key))
                     self._dismissed.add(short_key(*key))
 
@@ -121,7 +121,7 @@ class Balancing:
         securities = {each.pk: each for each in self._placing.names.matches.values()}
         for key, position in book.positions.items():
             portfolio, security = self._portfolios.get(key[0]), securities.get(key[1])
-            if portfolio and security and position.was_short:
+            if portfolio and security and position.short_steps:
                 is_meant = security.multiplier == OPTION or short_key(*key) in self._dismissed
                 if not (is_meant or portfolio.pk in stated or (portfolio, security) in typed):
                     yield portfolio, security

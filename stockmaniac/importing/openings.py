@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import rounded
-from stockmaniac.accounting.records import Replay
+from stockmaniac.accounting.records import Replay, most_missing
 from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.accounting.splits import ratio_between, scaled
 from stockmaniac.importing.reconciling import Claim
@@ -64,10 +64,7 @@ def for_shorts(
     starts = _starts(book)
     for portfolio, security in positions:
         day, splits = starts(portfolio.pk), book.terms.splits.get(security.pk, ())
-        lacking = max(
-            scaled(-step.quantity, 1 / ratio_between(splits, day, step.day))
-            for step in book.positions[portfolio.pk, security.pk].steps
-        )
+        lacking = most_missing(book.positions[portfolio.pk, security.pk].steps, splits, day)
         delivery = Transaction(
             kind=Kind.DELIVER_IN, day=day, portfolio=portfolio, security=security
         )

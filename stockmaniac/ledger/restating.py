@@ -51,7 +51,10 @@ def judge_restating(edit: "Edit", security_ids: Collection[int]) -> None:
 
 
 def _undecided(last_splits: Mapping[int, date]) -> dict[int, list[Transaction]]:
-    """By security, the transactions before its last split that have no verdict."""
+    """By security, the transactions before its last split that have no verdict.
+
+    Only a trade can give one, so a security without any is left out.
+    """
     # Asked for the owner's too, SQLite would go through all of those.
     rows = Transaction.objects.filter(
         security__in=last_splits,
@@ -61,12 +64,14 @@ def _undecided(last_splits: Mapping[int, date]) -> dict[int, list[Transaction]]:
         restated=None,
     )
     earlier = [
-        pk
-        for pk, security, day in loading.rows_at_once(rows, "pk", "security", "day")
+        (pk, security, kind)
+        for pk, security, kind, day in loading.rows_at_once(rows, "pk", "security", "kind", "day")
         if date.fromisoformat(day) < last_splits[security]
     ]
+    traded = {security for _pk, security, kind in earlier if kind in TRADES}
+    wanted = [pk for pk, security, _kind in earlier if security in traded]
     by_security = defaultdict(list)
-    for _pk, transaction in sorted(Transaction.objects.in_bulk(earlier).items()):
+    for _pk, transaction in sorted(Transaction.objects.in_bulk(wanted).items()):
         by_security[transaction.security_id or 0].append(transaction)
     return by_security
 

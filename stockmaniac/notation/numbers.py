@@ -55,7 +55,10 @@ class NumberFormat:
 
     def _marked(self, text: str) -> str:
         """With these marks. `str.translate` is slow with signs beyond ASCII."""
-        whole, point, fraction = text.replace("-", MINUS).partition(".")
+        text = text.replace("-", MINUS)
+        if self.decimal == ".":
+            return text.replace(",", self.thousands)
+        whole, point, fraction = text.partition(".")
         return whole.replace(",", self.thousands) + (point and self.decimal + fraction)
 
     @cached_property

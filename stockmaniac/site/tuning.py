@@ -6,12 +6,16 @@ import platform
 import sys
 from itertools import count
 from threading import get_ident
+from time import monotonic
 
 from django.core.signals import request_finished, request_started
 
 _M_ARENA_MAX = -8
-_REQUESTS_A_FULL_COLLECTION = 500
+_REQUESTS_A_FULL_COLLECTION = 50
+_PART_FOR_FULL_COLLECTIONS = 0.01
+"""Of the time. With many books in memory each takes long, and so they become rare."""
 _requests = count(1)
+_next_full_collection = 0.0
 _serving: set[int] = set()
 
 
@@ -36,8 +40,11 @@ def _collect(**_signal: object) -> None:
 
     Collecting amid other requests would make theirs old, and the old are seldom looked at.
     """
+    global _next_full_collection  # noqa: PLW0603
     _serving.discard(get_ident())
-    if not next(_requests) % _REQUESTS_A_FULL_COLLECTION:
+    now = monotonic()
+    if not next(_requests) % _REQUESTS_A_FULL_COLLECTION and now > _next_full_collection:
         gc.collect()
+        _next_full_collection = now + (monotonic() - now) / _PART_FOR_FULL_COLLECTIONS
     elif not _serving:
         gc.collect(1)

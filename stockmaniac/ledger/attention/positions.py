@@ -8,9 +8,8 @@ from itertools import takewhile
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import CostMethod, Entry, Kind
-from stockmaniac.accounting.money import ZERO, major_unit, rounded
-from stockmaniac.accounting.records import Balance
-from stockmaniac.accounting.splits import ratio_between, scaled
+from stockmaniac.accounting.money import major_unit, rounded
+from stockmaniac.accounting.records import Balance, most_missing
 from stockmaniac.accounting.valuation import Holdings
 from stockmaniac.ledger.attention.concern import Concern, Topic, names_of, short_key
 from stockmaniac.ledger.reading import Ledger
@@ -48,18 +47,13 @@ def _prices(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
 
 def _shorts(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
     """Also those that a later purchase has covered: their gains are just as made up."""
-    for position in (each for each in ledger.positions() if each.was_short):
-        below = [
-            step for step in position.steps if step.quantity < ZERO and step.day <= holdings.day
-        ]
-        if below:
+    for position in ledger.positions():
+        if below := [step for step in position.short_steps if step.day <= holdings.day]:
             key, day = (position.portfolio, position.security), below[0].day
             splits = ledger.terms.splits.get(position.security, ())
             # An opening balance comes the day before, and is counted in that day's shares.
             opening = day - date.resolution
-            missing = -min(
-                scaled(s.quantity, 1 / ratio_between(splits, opening, s.day)) for s in below
-            )
+            missing = most_missing(below, splits, opening)
             text = _("More %(security)s left %(portfolio)s on %(day)s than it held.")
             values = names_of(ledger, *key) | {"day": display.day(day)}
             yield Concern(

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.restating import leaves_no_jump
-from stockmaniac.accounting.splits import SAME_EVENT_DAYS, Doubt, Reason, scaled
+from stockmaniac.accounting.splits import SAME_EVENT_DAYS, Doubt, Reason, Split, scaled
 from stockmaniac.accounting.valuation import Holdings
 from stockmaniac.ledger.attention.concern import Concern, Topic, names_of
 from stockmaniac.ledger.cache import REAL_DELIVERY
@@ -107,11 +107,10 @@ def _restated(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
 
 def _missing_jumps(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
     """Without closes near a split, only the user can say whether earlier trades allow for it."""
+    jumpless = ledger.remember(_missing_jumps, lambda: _jumpless_splits(ledger))
     for holding in holdings.positions:
-        for split in ledger.terms.splits.get(holding.security, ()):
-            if split.day <= holdings.day and leaves_no_jump(
-                ledger.prices(holding.security).points, split
-            ):
+        for split in jumpless.get(holding.security, ()):
+            if split.day <= holdings.day:
                 text = _(
                     "The price of %(security)s is the same before and after its split on %(day)s. "
                     "If earlier orders in %(portfolio)s allow for it, mark them as restated."
@@ -119,6 +118,13 @@ def _missing_jumps(ledger: Ledger, holdings: Holdings) -> Iterator[Concern]:
                 key = holding.portfolio, holding.security
                 values = names_of(ledger, *key) | {"day": display.day(split.day)}
                 yield Concern(Topic.NO_JUMP, text % values, f"jump:{key[1]}:{split.day}", *key)
+
+
+def _jumpless_splits(ledger: Ledger) -> dict[int, list[Split]]:
+    return {
+        pk: [each for each in splits if leaves_no_jump(ledger.valuation.prices(pk).points, each)]
+        for pk, splits in ledger.terms.splits.items()
+    }
 
 
 DOUBTS = (_doubted, _shares_beside_splits, _restated, _missing_jumps)
