@@ -107,7 +107,7 @@ if _on_sqlite:
         "cached_statements": 32,  # about a page's; each thread keeps its own
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-            "PRAGMA cache_size=-512"  # in KB, for each thread; the system caches the file anyway
+            "PRAGMA cache_size=-256"  # in KB, for each thread; the system caches the file anyway
         ),
     }
 else:

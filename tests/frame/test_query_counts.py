@@ -16,7 +16,7 @@ from django.urls import reverse
 from stockmaniac.accounts.models import User
 from stockmaniac.api.routes import API_ROUTES
 from stockmaniac.ledger import cache
-from stockmaniac.plugins.importer import drafts
+from stockmaniac.plugins.importer import drafts, trials
 from stockmaniac.plugins.performance.models import Benchmark
 from stockmaniac.plugins.watchlist.models import Entry
 from tests.access.cast import furnish, spot_of
@@ -104,6 +104,7 @@ def test_queries_do_not_grow_with_rows(admin, market, update, monkeypatch):
             # A token's use is written down at its first request, and after that only now and then.
             client = Api(token_for(admin)).client if url in lists else browser
             monkeypatch.setattr(cache, "_books", {})
+            trials.forget(admin)
             found[url, "cold"] = statements(client, url)
             if cache._books:  # noqa: SLF001
                 found[url, "warm"] = statements(client, url)

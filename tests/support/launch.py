@@ -11,7 +11,8 @@ if __name__ == "__main__":
     os.environ["STOCKMANIAC_ECB_URL"] = f"http://127.0.0.1:{port}/"
     os.environ["STOCKMANIAC_HEADLINES_URL"] = f"http://127.0.0.1:{port}/headline"
     if not os.environ.get("DATABASE_URL"):
-        sys.modules["psycopg"] = None  # as `./run` installs it; yfinance would load it for nothing
+        # `./run` would not have installed it, and yfinance loads it if it is there.
+        sys.modules["psycopg"] = None
     detour_yfinance(port)
 
     from stockmaniac.site.cli import main
