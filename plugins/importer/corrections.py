@@ -23,7 +23,7 @@ from stockmaniac.plugins.importer.forms import (
 )
 from stockmaniac.plugins.importer.trials import trial_of
 
-MOST_LISTED = 400  # two fields each, and Django takes a thousand
+MOST_LISTED = 180  # more than anyone types; a file of positions serves for the rest
 FURTHER_ROWS = 5
 
 

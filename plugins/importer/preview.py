@@ -2,22 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.models import User
 from stockmaniac.importing.matching import name_key
-from stockmaniac.importing.outcome import Line, Outcome, Status
+from stockmaniac.importing.outcome import Line, Outcome, Position, Status
 from stockmaniac.importing.problems import listed
 from stockmaniac.importing.statement import Identity
 from stockmaniac.ledger.attention import Topic
 from stockmaniac.ledger.models import Portfolio, Security
 from stockmaniac.ledger.scope import Scope
+from stockmaniac.notation import display
 from stockmaniac.plugins.importer.shown_rows import ShownRow, shown_rows
 
 _LISTS = {
@@ -49,7 +52,8 @@ class Preview:
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        return {status.value: self.outcome.counts[status] for status in Status}
+        counts = self.outcome.counts
+        return {status.value: counts[status] for status in Status}
 
     @property
     def problems(self) -> list[str]:
@@ -82,6 +86,10 @@ class Preview:
         return sorted(
             matches, key=lambda each: (each.security in new, each.security.name.casefold())
         )
+
+    def position_rows(self) -> SafeString:
+        """Joined here: a template would take longer over hundreds than the rest of the page."""
+        return SafeString("".join(map(_position_row, self.outcome.positions)))
 
     @cached_property
     def doubts(self) -> list[str]:
@@ -131,6 +139,17 @@ class Preview:
     @property
     def rows(self) -> list[ShownRow]:
         return shown_rows(list(self.page), self.outcome.matches)
+
+
+def _position_row(position: Position) -> str:
+    portfolio, security, currency, amount, value = position
+    name = security.name if security else _("Cash")
+    held = display.quantity(amount) if security else f"{display.money(amount)} {currency}"
+    return (
+        f'<tr class="{"shortposition" if amount < 0 else ""}">'
+        f'<th scope="row">{escape(name)}<small>{escape(portfolio.name)}</small></th>'
+        f'<td class="number">{escape(held)}</td><td class="number">{display.money(value)}</td></tr>'
+    )
 
 
 def _how(identity: Identity, security: Security) -> str:

@@ -49,6 +49,12 @@ class Changes:
         terms = f"symbol={self.symbol()} quantity={self.number()} price={self.number()}"
         self.book.enter(f"{self.day()} {kind} {terms}")
 
+    def transfer(self):
+        receiver = self.pick.choice(["Other", "Third"])
+        self.book.enter(
+            f"{self.day()} transfer symbol={self.symbol()} quantity=1 to_portfolio={receiver}"
+        )
+
     def spin_off(self):
         old, new = self.pick.sample(SYMBOLS, 2)
         terms = f"symbol={old} to_symbol={new} quantity=1 cost_share=0.2"
@@ -98,7 +104,7 @@ class Changes:
 
     def any(self):
         kinds = [self.trade, self.roll_back, self.edit, self.own_price, self.own_rate]
-        kinds += [self.trade, self.spin_off, self.quote, self.quote]
+        kinds += [self.transfer, self.spin_off, self.quote, self.quote]
         self.pick.choice([*kinds, self.own_split, self.fetch, self.published_rate, self.terms])()
 
 

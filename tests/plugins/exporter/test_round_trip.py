@@ -28,6 +28,7 @@ from stockmaniac.plugins.object_manager.models import PriceAddress
 from tests.support.books import Book, command
 
 NASTY = ["=1+1", "+49 30", "-", "@x", "'=quoted", "'plain", " lead", "\tTab", "Total", "#1", "NA"]
+NASTY.append("<r>a & b</r>")  # as a spreadsheet marks up rich text
 BUY = "2024-01-02 buy symbol=X quantity=10 price=5"
 
 

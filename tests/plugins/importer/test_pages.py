@@ -304,3 +304,8 @@ def test_typed_holdings_stay_with_their_position_when_another_comes_between(drop
     book.enter("2023-01-02 buy portfolio=Bank symbol=A quantity=1 price=4")
     press(form.submit().follow(), "book")
     assert held(book) == {("Bank", "A"): "1", ("Bank", "X"): "10", ("Bank", "Y"): "5"}
+
+
+def test_names_in_the_preview_stay_text(drop):
+    page = drop(HEADER + "2024-01-02,buy,<i>Bank,<b>X,1,5,")
+    assert page.html.select_one("#positions tbody th").text == "<b>X<i>Bank"
