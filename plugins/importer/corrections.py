@@ -2,9 +2,11 @@
 
 from dataclasses import asdict
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.columns import Grid
@@ -82,11 +84,23 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
         return redirect(importing.draft)
     importing.decisions.openings = accepted
     rows = _rows(request, outcome, typed)
-    if request.POST and all([form.is_valid() for form, _position in rows]):  # noqa: C419 - check all
-        importing.decisions.holdings = [form.held for form, _position in rows if form.held]
+    forms = [form for form, _position in rows]
+    if request.POST and not any(form.errors for form in forms):
+        importing.decisions.holdings = [form.held for form in forms if form.held]
         importing.save()
-        return redirect(importing.draft)
-    return render(request, "importer/holdings.html", {"draft": importing.draft, "rows": rows})
+        if not _has_stray_figures(request, forms):
+            return redirect(importing.draft)
+        text = _("The list has changed meanwhile, so not all figures were saved. Please check it.")
+        messages.error(request, text)
+        return redirect(request.path)
+    unlisted = max(len(outcome.positions) - MOST_LISTED, 0)
+    context = {"draft": importing.draft, "rows": rows, "unlisted": unlisted}
+    return render(request, "importer/holdings.html", context)
+
+
+def _has_stray_figures(request: Request, forms: list[HeldForm]) -> bool:
+    typed = {name for name, text in request.POST.items() if text and name.endswith("-amount")}
+    return bool(typed - {form.add_prefix("amount") for form in forms})
 
 
 def _trial(importing: Importing) -> Outcome | None:
@@ -109,10 +123,12 @@ def _rows(
         key = position.portfolio.name, symbol, position.currency
         rows.append((HeldForm(posted(request), said.pop(key, Held(*key, "", ""))), position))
     empty = Held("", "", request.user.base_currency, "", "")
-    further = [*said.values(), *[empty] * FURTHER_ROWS] if portfolios else []
+    further = [(held, "") for held in said.values()]
+    further += [(empty, f"row{number}") for number in range(FURTHER_ROWS)]
     return rows + [
-        (FurtherHeldForm(posted(request), held, number, portfolios), None)
-        for number, held in enumerate(further)
+        (FurtherHeldForm(posted(request), held, portfolios, prefix), None)
+        for held, prefix in further
+        if portfolios
     ]
 
 

@@ -123,7 +123,7 @@ class SpinOffForm(forms.Form):
 
 
 class HeldForm(forms.Form):
-    """The figures of one position or balance."""
+    """The figures of one position or balance. If none were sent for it, the earlier ones stay."""
 
     amount = NumberField(label=_("Held today"), required=False)
     cost = NumberField(label=_("Cost per missing share"), required=False)
@@ -131,7 +131,8 @@ class HeldForm(forms.Form):
     def __init__(self, data: Any, held: Held, prefix: str = "") -> None:
         figures = {name: Decimal(v) for name in ("amount", "cost") if (v := getattr(held, name))}
         # Not by its place in the list, which may be another when the form comes back.
-        prefix = prefix or derived(ascii(held[:3]))[:12]
+        prefix = prefix or derived(ascii((type(self).__name__, *held[:3])))[:12]
+        data = data if data and f"{prefix}-amount" in data else None
         super().__init__(data, prefix=prefix, initial=held._asdict() | figures)
         self._asked = held
         for field in self.fields.values():
@@ -147,8 +148,8 @@ class HeldForm(forms.Form):
 
     @property
     def held(self) -> Held | None:
-        values = {name: "" if v is None else str(v) for name, v in self.cleaned_data.items()}
-        held = self._asked._replace(**values)
+        sent = self.cleaned_data if self.is_bound else {}
+        held = self._asked._replace(**{k: "" if v is None else str(v) for k, v in sent.items()})
         return held if held.amount and held.portfolio else None
 
 
@@ -159,8 +160,8 @@ class FurtherHeldForm(HeldForm):
     symbol = forms.CharField(label=_("Symbol or ISIN"), max_length=40, required=False)
     currency = CurrencyField(label=_("Currency"), required=False)
 
-    def __init__(self, data: Any, held: Held, number: int, portfolios: Sequence[str]) -> None:
-        super().__init__(data, held, f"row{number}")
+    def __init__(self, data: Any, held: Held, portfolios: Sequence[str], prefix: str = "") -> None:
+        super().__init__(data, held, prefix)
         choices = [(each, each) for each in portfolios]
         self.fields["portfolio"].widget = LongSelect(self.fields["portfolio"].widget.attrs, choices)
         self.fields["symbol"].widget.attrs["placeholder"] = self.fields["symbol"].label

@@ -5,9 +5,11 @@ rest is kept, so no process can show a stale figure, whoever wrote last.
 """
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any, NamedTuple, Self, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from django.db import connection
@@ -129,20 +131,25 @@ class Calculated:
 
 
 _books = LRUCache[int, Calculated](CACHE_BYTES, getsizeof=Calculated.size)
+_loaders: "WeakValueDictionary[int, Lock]" = WeakValueDictionary()
 _lock = Lock()
 
 
 def calculated(owner: User, *, is_trial: bool = False) -> Calculated:
     """The owner's book as it is now. A trial, which will be rolled back, is not kept."""
     with _lock:
-        old = _books.get(owner.pk)
+        old, loader = _books.get(owner.pk), _loaders.setdefault(owner.pk, Lock())
     if old and old.stamps == read_stamps(owner):
         return old
-    with loading.snapshot():
-        new = Calculated(owner, read_stamps(owner), old)
-    if not is_trial:
+    # One thread at a time, or each would load a copy of its own.
+    with nullcontext() if is_trial else loader, loading.snapshot():
         with _lock:
-            _books[owner.pk] = new
+            old = _books.get(owner.pk)
+        stamps = read_stamps(owner)
+        new = old if old and old.stamps == stamps else Calculated(owner, stamps, old)
+        if not is_trial:
+            with _lock:
+                _books[owner.pk] = new
     return new
 
 

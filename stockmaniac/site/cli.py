@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 
 import django
@@ -57,6 +58,8 @@ def main() -> None:
         sys.exit(str(error))
     except (DatabaseError, OSError) as error:
         sys.exit(explained(error))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
 
 
 def _prepare(command: str, *options: str) -> None:

@@ -218,6 +218,8 @@ TEMPLATES = [
         },
     }
 ]
+# The preview of a large import has a box to tick for each of thousands of positions.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 FILE_UPLOAD_HANDLERS = [
     "stockmaniac.documents.cut_off.CutOffWatcher",
     "django.core.files.uploadhandler.MemoryFileUploadHandler",

@@ -1,12 +1,15 @@
 """After any sequence of changes, what is cached is what a fresh process would calculate."""
 
 import random
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import date, timedelta
 from decimal import Decimal
+from threading import Barrier
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.db import transaction as database
 
 from stockmaniac.accounting.series import Series
@@ -133,3 +136,17 @@ def test_cached_and_fresh_pages_agree(book, market, monkeypatch, app):
         with monkeypatch.context() as patch:
             patch.setattr(cache, "_books", {})
             assert pages() == cached
+
+
+@pytest.mark.django_db(transaction=True)
+def test_threads_that_want_a_book_at_once_share_one_copy(book, monkeypatch):
+    def read(_number):
+        with closing(connection):
+            together.wait()
+            return cache.calculated(book.user)
+
+    book.enter(*(f"{day} buy symbol=X quantity=1 price=10" for day in DAYS))
+    monkeypatch.setattr(cache, "_books", {})
+    together = Barrier(4)
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(read, range(4)))) == 1

@@ -15,6 +15,7 @@ from stockmaniac.documents.storing import store
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
 from stockmaniac.plugins.exporter.everything import export
+from stockmaniac.plugins.importer import corrections
 from stockmaniac.plugins.importer.models import Draft, Piece
 from tests.plugins.formats.test_share_changes import ratios, revolut
 from tests.plugins.formats.test_spin_offs import UNNAMED, costs
@@ -309,3 +310,33 @@ def test_typed_holdings_stay_with_their_position_when_another_comes_between(drop
 def test_names_in_the_preview_stay_text(drop):
     page = drop(HEADER + "2024-01-02,buy,<i>Bank,<b>X,1,5,")
     assert page.html.select_one("#positions tbody th").text == "<b>X<i>Bank"
+
+
+def test_figures_typed_for_a_list_that_has_changed_are_not_dropped_in_silence(drop, book):
+    book.enter("2023-01-02 deposit amount=5")
+    page = drop(TWO_BUYS)
+    form = press(page, "holdings").forms["holdings_form"]
+    fill_in(form, {"Held today Y": "5"})
+    page = form.submit().follow()
+    form = press(page, "holdings").forms["holdings_form"]
+    fill_in(form, {"Held today Y": "6"})
+    page.forms["preview_form"]["send_to"] = "Main"
+    page = press(page, "update")
+    again = form.submit().follow()
+    assert "not all figures were saved" in again
+    assert again.html.find(attrs={"aria-label": "Held today Y"})["value"] == "5"
+    press(page, "book")
+    assert held(book) == {("Main", "X"): "10", ("Main", "Y"): "5"}
+
+
+def test_over_a_thousand_opening_balances_can_be_ticked_and_booked(drop, book):
+    symbols = [f"S{number}" for number in range(40)]
+    sales = (f"2024-01-02,sell,P{n},{symbol},4,5,\n" for n in range(26) for symbol in symbols)
+    page = press(drop(HEADER + "".join(sales)), "all_openings")
+    press(page, "book")
+    assert book.scope.transactions().filter(kind="deliver_in", quantity=4).count() == 1040
+
+
+def test_a_long_list_of_holdings_says_how_many_it_leaves_out(drop, monkeypatch):
+    monkeypatch.setattr(corrections, "MOST_LISTED", 1)
+    assert "not listed here: 1." in press(drop(TWO_BUYS), "holdings")
