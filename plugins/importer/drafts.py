@@ -4,13 +4,14 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -116,8 +117,8 @@ class _Stream(io.RawIOBase):
     """A draft's file, read from its pieces."""
 
     def __init__(self, draft: Draft, name: str) -> None:
-        self._pieces, self._size = draft.pieces.filter(file=name), draft.files[name]
-        self._position = 0
+        self._size, self._position = draft.files[name], 0
+        self._piece = lru_cache(maxsize=1)(partial(_content, draft.pieces.filter(file=name)))
 
     def readable(self) -> bool:
         return True
@@ -145,5 +146,9 @@ class _Stream(io.RawIOBase):
         if self._position >= self._size:
             return b""
         number, start = divmod(self._position, _PIECE_SIZE)
-        # If the draft has gone meanwhile, a part of the file must not pass for all of it.
-        return bytes(get_object_or_404(self._pieces, number=number).content)[start:]
+        return self._piece(number)[start:]
+
+
+def _content(pieces: QuerySet[Piece], number: int) -> bytes:
+    # If the draft has gone meanwhile, a part of the file must not pass for all of it.
+    return bytes(get_object_or_404(pieces, number=number).content)

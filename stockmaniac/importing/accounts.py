@@ -47,8 +47,11 @@ class Accounts:
             is_chosen = account in self._said or (self._is_forced(file) and key[0] != NATIVE)
             is_chosen |= account in self._statement.cash_of
             is_namesake = name_key(account) == name_key(portfolio.name)
+            rule = self._rules.get(key)
+            if rule and (rule.portfolio_id, rule.is_chosen) == (portfolio.pk, not is_namesake):
+                continue
             if key[0] != FORMAT and key != (NATIVE, "") and (is_chosen or is_namesake):
-                AccountRule.objects.update_or_create(
+                self._rules[key], _is_new = AccountRule.objects.update_or_create(
                     owner=self._owner,
                     format=key[0],
                     account=account,

@@ -1,6 +1,7 @@
 """How forms become HTML."""
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any
 
 from django.forms.renderers import TemplatesSetting
@@ -49,7 +50,12 @@ def _inputs(widget: Mapping[str, Any]) -> SafeString:
 
 def _written(attributes: Mapping[str, Any]) -> str:
     return "".join(
-        f" {name}" if value is True else f' {name}="{conditional_escape(value)}"'
+        f" {name}" if value is True else f' {name}="{_escaped(value)}"'
         for name, value in attributes.items()
         if value is not False and value is not None
     )
+
+
+def _escaped(value: Any) -> str:
+    """Django's way takes several times as long over plain text."""
+    return escape(value) if type(value) is str else conditional_escape(value)

@@ -14,6 +14,7 @@ _M_ARENA_MAX = -8
 _REQUESTS_A_FULL_COLLECTION = 50
 _PART_FOR_FULL_COLLECTIONS = 0.01
 """Of the time. With many books in memory each takes long, and so they become rare."""
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _requests = count(1)
 _next_full_collection = 0.0
 _serving: set[int] = set()
@@ -27,8 +28,8 @@ def tune_interpreter() -> None:
     # A request gives up the GIL at each database row, and must get it back from the updater.
     sys.setswitchinterval(0.0005)
     # With a heap for each thread, each would grow to what the largest request has needed.
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    if _glibc:
+        _glibc.mallopt(_M_ARENA_MAX, 1)
 
 
 def _note_start(**_signal: object) -> None:
@@ -45,6 +46,8 @@ def _collect(**_signal: object) -> None:
     now = monotonic()
     if not next(_requests) % _REQUESTS_A_FULL_COLLECTION and now > _next_full_collection:
         gc.collect()
+        if _glibc:  # it would keep what a large import or download has freed
+            _glibc.malloc_trim(0)
         _next_full_collection = now + (monotonic() - now) / _PART_FOR_FULL_COLLECTIONS
     elif not _serving:
         gc.collect(1)
