@@ -7,6 +7,7 @@ import statistics
 from functools import partial
 from time import perf_counter
 
+import requests
 from django.db import connection
 
 from benchmarks.bench import USER, bench, book_options, fetch, memory, milliseconds, show
@@ -54,10 +55,12 @@ def time_commands(plain, with_stand_in, backup):
 
 
 def time_restart(installation, session):
-    """Until it serves, and from then until the main page is there."""
+    """Until the login page is there, and from then until the main page is."""
     start = perf_counter()
     with installation.serving() as server:
-        fetch(session, f"{server.url}/healthz")
+        with requests.Session() as stranger:
+            stranger.trust_env = False
+            fetch(stranger, f"{server.url}/login/")
         return (perf_counter() - start) * 1000, milliseconds(partial(fetch, session, server.url))
 
 
@@ -88,7 +91,7 @@ def measure(book, plain, stand_in_url, runs):
     with plain.serving() as server:
         groups["Forms"] |= forms.time_undoing_the_import(server.url)
     groups["Commands"] = commands | {
-        "start, until it serves": serving,
+        "start, to the login page": serving,
         "start, to the main page": serving + first,
     }
     return groups, peaks

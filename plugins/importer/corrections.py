@@ -106,7 +106,7 @@ def _has_stray_figures(request: Request, forms: list[HeldForm]) -> bool:
 def _trial(importing: Importing) -> Outcome | None:
     """None where the draft's own page has something else to say."""
     try:
-        return None if importing.draft.result else trial_of(importing)
+        return None if importing.draft.result else trial_of(importing, shows_values=False)
     except ValidationError:
         return None
 

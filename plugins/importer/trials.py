@@ -13,7 +13,7 @@ from stockmaniac.accounts.account_settings import COST_METHOD
 from stockmaniac.accounts.models import User
 from stockmaniac.importing.outcome import Outcome
 from stockmaniac.importing.remembering import all_rules
-from stockmaniac.ledger.cache import read_stamps
+from stockmaniac.ledger.cache import Stamps, read_stamps
 from stockmaniac.notation import display
 from stockmaniac.plugins.importer.drafts import Importing
 
@@ -23,6 +23,7 @@ KEPT_SECONDS = 600
 
 class _Kept(NamedTuple):
     causes: tuple[object, ...]
+    quotes: int
     outcome: Outcome
 
     def rows(self) -> int:
@@ -33,12 +34,13 @@ _by_user: TTLCache[int, _Kept] = TTLCache(MOST_ROWS, KEPT_SECONDS, getsizeof=_Ke
 _lock = Lock()
 
 
-def trial_of(importing: Importing) -> Outcome:
+def trial_of(importing: Importing, *, shows_values: bool = True) -> Outcome:
     """Raises what booking the files would. Threads share the outcome, so it must not be changed."""
-    user, causes = importing.user, _causes(importing)
+    user, stamps = importing.user, read_stamps(importing.user)
+    causes = _causes(importing, stamps)
     with _lock:
         kept = _by_user.get(user.pk)
-    if kept and kept.causes == causes:
+    if kept and kept.causes == causes and (kept.quotes == stamps.quotes or not shows_values):
         return kept.outcome
     del kept
     forget(user)
@@ -47,7 +49,7 @@ def trial_of(importing: Importing) -> Outcome:
     # What these bring is compared with plugins' data, which has no stamp.
     if not statement.exports and not statement.additions:
         with _lock:
-            _by_user[user.pk] = _Kept(causes, outcome)
+            _by_user[user.pk] = _Kept(causes, stamps.quotes, outcome)
     return outcome
 
 
@@ -57,12 +59,12 @@ def forget(user: User) -> None:
         _by_user.expire()
 
 
-def _causes(importing: Importing) -> tuple[object, ...]:
-    """All that the outcome follows from."""
+def _causes(importing: Importing, stamps: Stamps) -> tuple[object, ...]:
+    """All that the outcome follows from, but for the latest quotes, which only value it."""
     user, draft = importing.user, importing.draft
     pieces = list(draft.pieces.order_by("pk").values_list("pk", flat=True))
     return (
         (draft.pk, draft.created, draft.files, pieces, asdict(importing.decisions)),
-        (read_stamps(user), all_rules(user)),
+        (stamps._replace(quotes=0), all_rules(user)),
         (user.today, user.permitted, user.preferences[COST_METHOD], display.notation()),
     )

@@ -131,7 +131,7 @@ class Place:
         query = _query(
             *((k, str(v)) for k, v in (self.parameters | changes).items() if v is not None)
         )
-        return _path(view, *args) + query
+        return path_of(view, *args) + query
 
 
 @lru_cache(maxsize=256)
@@ -140,7 +140,8 @@ def _query(*parameters: tuple[str, str]) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _path(view: str, *args: object) -> str:
+def path_of(view: str, *args: object) -> str:
+    """`reverse`, for the links that every page repeats."""
     return reverse(view, args=args)
 
 

@@ -1,8 +1,10 @@
 """The template tags of the frame. Every template has them."""
 
+from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.template import Context, Library
 from django.urls import reverse
 from django.utils.html import format_html
@@ -11,6 +13,7 @@ from django.utils.safestring import SafeString
 from stockmaniac.accounts.account_settings import THEME
 from stockmaniac.accounts.acl import undecided_plugins
 from stockmaniac.notation import display
+from stockmaniac.pages.place import path_of
 from stockmaniac.pages.unread import UNREAD_COUNTS
 from stockmaniac.registry import bars
 from stockmaniac.registry.contract import Group
@@ -25,6 +28,13 @@ def here(context: Context, view: str | None = None, *args: object, **changes: ob
     """A link that keeps the main page's selection. See `Place.url`."""
     url: str = context["place"].url(view, *args, **changes)
     return url
+
+
+@register.simple_tag
+@cache
+def static(path: str) -> str:
+    """Every page has dozens, and Django's tag works each out anew."""
+    return staticfiles_storage.url(path)
 
 
 @register.inclusion_tag("frame/themes.html", takes_context=True)
@@ -73,6 +83,7 @@ def number_marks() -> str:
     return marks.thousands + marks.decimal
 
 
+register.simple_tag(path_of)
 register.simple_tag(display.hides_amounts)
 register.simple_tag(display.percent_sign)
 register.simple_tag(undecided_plugins)

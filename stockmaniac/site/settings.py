@@ -211,7 +211,6 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.templatetags.i18n",
-                "django.templatetags.static",
                 "stockmaniac.pages.filters",
                 "stockmaniac.pages.tags",
             ],

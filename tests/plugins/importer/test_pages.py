@@ -14,6 +14,8 @@ from stockmaniac.documents.finding import reachable
 from stockmaniac.documents.storing import store
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.models import Transaction
+from stockmaniac.market.listings import store_quote
+from stockmaniac.market.sources import Quote
 from stockmaniac.plugins.exporter.everything import export
 from stockmaniac.plugins.importer import corrections
 from stockmaniac.plugins.importer.models import Draft, Piece
@@ -340,3 +342,15 @@ def test_over_a_thousand_opening_balances_can_be_ticked_and_booked(drop, book):
 def test_a_long_list_of_holdings_says_how_many_it_leaves_out(drop, monkeypatch):
     monkeypatch.setattr(corrections, "MOST_LISTED", 1)
     assert "not listed here: 1." in press(drop(TWO_BUYS), "holdings")
+
+
+def test_a_preview_follows_the_latest_quote(drop, book, app, market, update):
+    market.add("X", {date(2024, 3, 1): 6}, currency="EUR")
+    book.enter("2023-01-02 buy portfolio=Bank symbol=X quantity=1 price=4")
+    book.link("X")
+    update()
+    page = drop(TWO_BUYS)
+    assert page.html.select("#positions td")[1].text == "66.00"
+    listing = book.security("X").listing
+    store_quote(listing, Quote(6.5, "EUR", listing.price_day, listing.price_time))
+    assert app.get(page.request.path).html.select("#positions td")[1].text == "71.50"
