@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+from io import TextIOWrapper
 
 import django
 from django.conf import settings
@@ -46,6 +47,9 @@ def main() -> None:
     # Our tables are too small for numpy's threads, which would only keep the other cores busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.umask(0o077)
+    # A name that the terminal cannot show must not fail a command that has done its work.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Starting up and replaying a book make many small objects, and hardly any garbage.
     gc.set_threshold(30_000, 4, 4)
     atexit.register(gc.freeze)  # or Python would walk them all once more on its way out

@@ -69,3 +69,11 @@ def test_update_translations_adds_a_new_string_to_each_language(tmp_path):
     for language in ("de", "fr", "es"):
         written = (tmp_path / f"locale/{language}/LC_MESSAGES/django.po").read_text("utf-8")
         assert 'msgid "Never said before"\nmsgstr ""' in written
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_fail_an_import(tmp_path):
+    installation = Installation(tmp_path, PYTHONIOENCODING="ascii").prepared("owner")
+    (tmp_path / "a.csv").write_bytes(
+        "date,type,portfolio,amount\n2024-01-02,deposit,Zoë,5".encode()
+    )
+    assert "New portfolio Zo\\xeb" in installation.run("import", "--user", "owner", "a.csv").stdout
