@@ -139,7 +139,8 @@ class PositionsTable:
         return rows
 
     def _position_row(self, row: Row) -> str:
-        holding, key = row.holding, PositionKey(*_position(row.holding))
+        holding = row.holding
+        key = PositionKey(holding.portfolio, holding.security)
         states = ["selected"] if key == self.place.position else []
         if holding.quantity <= 0:
             states.append("shortposition" if holding.quantity else "emptyposition")

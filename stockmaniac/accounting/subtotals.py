@@ -30,7 +30,7 @@ class Subtotal(NamedTuple):
 def in_groups(terms: Terms, positions: Iterable[Position]) -> Iterable[list[Position]]:
     """Each has one currency. A security stays in its group, whichever others come and go."""
     groups = defaultdict(list)
-    for position in sorted(positions, key=attrgetter("security", "portfolio")):
+    for position in positions:
         currency = terms.securities[position.security].currency
         groups[currency, position.security % GROUPS_A_CURRENCY].append(position)
     return groups.values()

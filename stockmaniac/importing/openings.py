@@ -64,7 +64,7 @@ def for_shorts(
     starts = _starts(book)
     for portfolio, security in positions:
         day, splits = starts(portfolio.pk), book.terms.splits.get(security.pk, ())
-        lacking = most_missing(book.positions[portfolio.pk, security.pk].steps, splits, day)
+        lacking = most_missing(book.positions[portfolio.pk, security.pk].short_steps, splits, day)
         delivery = Transaction(
             kind=Kind.DELIVER_IN, day=day, portfolio=portfolio, security=security
         )

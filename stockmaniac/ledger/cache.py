@@ -138,9 +138,11 @@ _lock = Lock()
 def calculated(owner: User, *, is_trial: bool = False) -> Calculated:
     """The owner's book as it is now. A trial, which will be rolled back, is not kept."""
     with _lock:
-        old, loader = _books.get(owner.pk), _loaders.setdefault(owner.pk, Lock())
+        old = _books.get(owner.pk)
     if old and old.stamps == read_stamps(owner):
         return old
+    with _lock:
+        loader = _loaders.setdefault(owner.pk, Lock())
     # One thread at a time, or each would load a copy of its own.
     with nullcontext() if is_trial else loader, loading.snapshot():
         with _lock:
