@@ -57,7 +57,7 @@ class Input(Shape):
 
 
 class Page(Shape, Generic[T]):
-    items: list[T]
+    items: Iterable[T]  # checked as each is written: thousands of models at once would be large
     next_page: int | None
     """Null on the last page."""
 

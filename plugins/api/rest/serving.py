@@ -2,8 +2,8 @@
 
 import json
 import logging
-from collections.abc import Callable
-from functools import cache, wraps
+from collections.abc import Callable, Iterator
+from functools import cache
 from http import HTTPStatus
 from typing import Any
 
@@ -11,8 +11,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import Resolver404, URLResolver, reverse
 from django.urls.resolvers import RoutePattern
 from django.utils.translation import gettext as _
-from ninja import NinjaAPI, Status
+from ninja import NinjaAPI
 from ninja import errors as ninja_errors
+from ninja.renderers import JSONRenderer
+from ninja.responses import NinjaJSONEncoder
 
 from stockmaniac import __version__
 from stockmaniac.api.callers import ApiRequest, Caller, Permission
@@ -34,6 +36,15 @@ class Cause(Shape):
 
 class Error(Shape):
     error: Cause
+
+
+class _Encoder(NinjaJSONEncoder):
+    def default(self, o: Any) -> Any:
+        return list(o) if isinstance(o, Iterator) else super().default(o)  # the items of a Page
+
+
+class _Renderer(JSONRenderer):
+    encoder_class = _Encoder
 
 
 def answer(request: ApiRequest, path: str) -> HttpResponseBase:
@@ -62,27 +73,35 @@ def openapi() -> dict[str, Any]:
         "token": {"type": "http", "scheme": "bearer"},
         "oauth": {"type": "oauth2", "flows": {"authorizationCode": flow}},
     }
+    shapes = schema["components"]["schemas"]
+    # Told of these, django-ninja would build a model for each status of each route.
+    error = _content(Error, shapes)
+    errors = {code: {"description": HTTPStatus(code).phrase, "content": error} for code in CODES}
     for plugin, routes in API_ROUTES.loaded():
         for route in routes.added:
             operation = _operation(schema, route)
+            operation["responses"] |= errors
             operation["security"] = [{"token": []}, {"oauth": [n.value for n in route.needs]}]
             operation["x-plugin"] = plugin
             if isinstance(route.gives, str):
                 operation["responses"][route.status]["content"] = {route.gives: {}}
             if route.takes:
-                operation["requestBody"] = _body(route.takes, schema["components"]["schemas"])
+                operation["requestBody"] = {
+                    "required": True,
+                    "content": _content(route.takes, shapes),
+                }
     # django-ninja also lists each group of query parameters, though nothing refers to it.
-    text, shapes = json.dumps(schema), schema["components"]["schemas"]
+    text = json.dumps(schema)
     schema["components"]["schemas"] = {n: s for n, s in shapes.items() if f'/{n}"' in text}
     return schema
 
 
-def _body(shape: type[Shape], shapes: dict[str, Any]) -> dict[str, Any]:
+def _content(shape: type[Shape], shapes: dict[str, Any]) -> dict[str, Any]:
+    """A body of that shape, which is added to the shapes."""
     template = "#/components/schemas/{model}"
     described = shape.model_json_schema(ref_template=template)
     shapes |= described.pop("$defs", {}) | {shape.__name__: described}
-    content = {"schema": {"$ref": template.format(model=shape.__name__)}}
-    return {"required": True, "content": {"application/json": content}}
+    return {"application/json": {"schema": {"$ref": template.format(model=shape.__name__)}}}
 
 
 def _operation(schema: dict[str, Any], route: Route) -> dict[str, Any]:
@@ -98,7 +117,13 @@ def _resolver() -> URLResolver:
 
 @cache
 def _api() -> NinjaAPI:
-    api = NinjaAPI(title="StockManiac", version=__version__, docs_url=None, openapi_url=None)
+    api = NinjaAPI(
+        title="StockManiac",
+        version=__version__,
+        docs_url=None,
+        openapi_url=None,
+        renderer=_Renderer(),
+    )
     for handled in (*REFUSALS, Exception, ninja_errors.HttpError, ninja_errors.ValidationError):
         api.add_exception_handler(handled, _refuse)
     for plugin, routes in API_ROUTES.loaded():
@@ -108,9 +133,9 @@ def _api() -> NinjaAPI:
             api.default_router.add_api_operation(
                 route.path,
                 [route.method],
-                _with_status(route),
+                route.view,
                 auth=_guard(plugin, route),
-                response={route.status: shape, frozenset(CODES): Error},
+                response={route.status: shape},
                 operation_id=route.view.__name__,
                 summary=summary,
                 description=" ".join(description.split()) or summary,
@@ -118,15 +143,6 @@ def _api() -> NinjaAPI:
                 by_alias=True,
             )
     return api
-
-
-def _with_status(route: Route) -> Callable[..., object]:
-    @wraps(route.view)
-    def view(request: ApiRequest, **arguments: Any) -> object:
-        result = route.view(request, **arguments)
-        return result if isinstance(result, HttpResponseBase) else Status(route.status, result)
-
-    return view
 
 
 def _guard(plugin: str, route: Route) -> Callable[[ApiRequest], Caller]:
