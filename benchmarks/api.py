@@ -14,14 +14,19 @@ HEAVIEST = (
     *("holdings?date=2019-06-28", "performance?from=2019-01-01&to=2019-12-31"),
     "transactions?page_size=5000",
 )
-BATCH_SIZE = 5000
+USUAL_BATCH, LARGE_BATCH = 50, 5000
 ORDER = {"type": "buy", "date": "2025-06-02", "quantity": "1", "price": "9"}
 
 
-def time_all(session, url, runs):
-    script, base = requests.Session(), f"{url}/api/v1/"
-    token = token_from_the_page(session, url, list(Permission))
+def script_of(session, url):
+    """A client with a token for everything."""
+    script, token = requests.Session(), token_from_the_page(session, url, list(Permission))
     script.trust_env, script.headers["Authorization"] = False, f"Bearer {token}"
+    return script
+
+
+def time_all(script, url, runs):
+    base = f"{url}/api/v1/"
     times = _time_writes(script, base) | _time_xml_rpc(url, script.headers["Authorization"], runs)
     described = fetch(script, f"{base}openapi.json").json()["paths"]
     times_of = {path.removeprefix("/api/v1/"): methods for path, methods in described.items()}
@@ -31,6 +36,12 @@ def time_all(session, url, runs):
     untimed = {f"{m.upper()} {route}" for route, methods in times_of.items() for m in methods}
     assert not untimed - times.keys(), untimed - times.keys()
     return times
+
+
+def time_large_batch(script, url):
+    """Apart from the rest, because it doubles the usual book."""
+    post = partial(script.post, f"{url}/api/v1/batches/large", json=_batch(LARGE_BATCH, "More"))
+    return {f"POST batches, of {LARGE_BATCH}": milliseconds(lambda: post().raise_for_status())}
 
 
 def _first_id(script, base, route):
@@ -53,11 +64,13 @@ def _time_writes(script, base):
         time("PATCH transactions/{pk}", "PATCH", path, {"fee": "1"})
         time("DELETE transactions/{pk}", "DELETE", path)
         time("POST updates", "POST", "updates", {})
-    buy = ORDER | {"object": "transaction", "portfolio": "Sent", "symbol": "S0001"}
-    days = (str(date(2010, 1, 1) + timedelta(n)) for n in range(BATCH_SIZE))
-    batch = {"objects": [buy | {"date": day} for day in days]}
-    time("POST batches/{correlation_id}", "POST", "batches/timed", batch)
+    time("POST batches/{correlation_id}", "POST", "batches/timed", _batch(USUAL_BATCH, "Sent"))
     return times
+
+
+def _batch(size, portfolio):
+    buy = ORDER | {"object": "transaction", "portfolio": portfolio, "symbol": "S0001"}
+    return {"objects": [buy | {"date": str(date(2010, 1, 1) + timedelta(n))} for n in range(size)]}
 
 
 def _time_xml_rpc(url, authorization, runs):

@@ -79,8 +79,11 @@ def measure(book, plain, stand_in_url, runs):
         groups = pages.time_all(session, server.url, found, runs)
         peaks = {"all pages": memory(server, "VmHWM")}
         groups["Downloads"] = pages.time_downloads(session, server.url, files)
-        groups["API"] = api.time_all(session, server.url, runs)
+        script = api.script_of(session, server.url)
+        groups["API"] = api.time_all(script, server.url, runs)
         peaks["downloads and the API too"] = memory(server, "VmHWM")
+        groups["API"] |= api.time_large_batch(script, server.url)
+        peaks["a large batch too"] = memory(server, "VmHWM")
     restarts = [time_restart(plain, session) for _ in range(3)]
     serving, first = map(statistics.median, zip(*restarts, strict=True))
     groups["Main page, first after a restart"] = {"/": first}

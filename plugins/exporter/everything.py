@@ -1,8 +1,10 @@
 """Everything that a user owns, as a zip that is sent while it is made."""
 
 import json
+import pickle
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from tempfile import TemporaryFile
 
 from django.utils import timezone
 
@@ -19,6 +21,7 @@ from stockmaniac.plugins.exporter.tables import Labelled, as_csv, series_as_csv
 
 _PRICES = ("date", "symbol", "restated", "close")
 _RATES = ("date", "base", "quote", "rate")
+_SERIES_AT_A_TIME = 10
 
 
 def export(owner: User, parts: Iterable[Part]) -> Iterator[bytes]:
@@ -31,9 +34,9 @@ def export(owner: User, parts: Iterable[Part]) -> Iterator[bytes]:
             "portfolios.csv": [as_csv(tables.portfolios(scope))],
             "securities.csv": [as_csv(tables.securities(scope))],
             "transactions.csv": [as_csv(tables.transactions(scope))],
-            "prices.csv": series_as_csv(_PRICES, list(_own_prices(owner))),
+            "prices.csv": series_as_csv(_PRICES, _set_aside(_own_prices(owner))),
             "rates.csv": series_as_csv(_RATES, list(_own_rates(owner))),
-            f"{exports.MARKET}prices.csv": series_as_csv(_PRICES, list(market.closes(scope))),
+            f"{exports.MARKET}prices.csv": series_as_csv(_PRICES, _set_aside(market.closes(scope))),
             f"{exports.MARKET}rates.csv": series_as_csv(_RATES, list(market.rates(scope))),
             f"{exports.MARKET}splits.csv": [as_csv(market.splits(scope))],
         }
@@ -43,6 +46,21 @@ def export(owner: User, parts: Iterable[Part]) -> Iterator[bytes]:
     members = [Member(path, now.date(), 0, pieces) for path, pieces in files.items()]
     members += [Member(each.path, now.date(), *each[1:]) for each in outgoing.enclosures]
     return streamed(members)
+
+
+def _set_aside(all_series: Iterable[Labelled]) -> Iterator[Labelled]:
+    """Read now and given later, from a file: a slow download must not hold them all in memory."""
+    file, count = TemporaryFile(), 0  # noqa: SIM115 - closed below
+    for each in all_series:
+        pickle.dump(each, file)
+        count += 1
+    file.seek(0)
+
+    def read_back() -> Iterator[Labelled]:
+        with file:
+            yield from (pickle.load(file) for _ in range(count))  # noqa: S301 - written just above
+
+    return read_back()
 
 
 def _manifest(scope: Scope, now: datetime) -> bytes:
@@ -60,7 +78,7 @@ def _manifest(scope: Scope, now: datetime) -> bytes:
 
 def _own_prices(owner: User) -> Iterator[Labelled]:
     rows = OwnPrices.objects.filter(security__owner=owner).select_related("security")
-    for row in rows.order_by("security", "pk"):
+    for row in rows.order_by("security", "pk").iterator(_SERIES_AT_A_TIME):
         yield Labelled([row.security.symbol, tables.restated_cell(row.restated)], row.series)
 
 

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -28,7 +29,7 @@ def csv_download(name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]
     mark = number_format().decimal
     # Every cell is quoted, so that a program that expects the other separator starts none inside.
     writer = csv.writer(response, delimiter=";" if mark == "," else ",", quoting=csv.QUOTE_ALL)
-    writer.writerows([_text(cell, mark) for cell in row] for row in (header, *rows))
+    writer.writerows([_text(cell, mark) for cell in row] for row in chain([header], rows))
     return response
 
 

@@ -57,11 +57,15 @@ def book_statement(  # noqa: PLR0913 - all but three are options
     portfolio: str = "",
     skip_unknown: bool = False,
     dry_run: bool = False,
+    with_aftermath: bool = True,
     choices: Choices = Choices(),  # noqa: B008 - frozen
     token: str = "",
     progress: Progress = lambda _done: None,
 ) -> Outcome:
-    """`portfolio` takes the rows that name none, or all of a file that names only one."""
+    """`portfolio` takes the rows that name none, or all of a file that names only one.
+
+    The aftermath is the outcome's positions, concerns and differences. It needs the book replayed.
+    """
     with database.atomic() if dry_run else nullcontext():
         with editing(scope, "import", description, token=token) as edit:
             edit.is_trial = dry_run
@@ -70,12 +74,13 @@ def book_statement(  # noqa: PLR0913 - all but three are options
             if outcome.skipped and not skip_unknown:
                 raise RowsRefusedError(outcome.skipped)
         progress(0.9)
-        ledger = Ledger(scope, is_trial=dry_run)
+        ledger = Ledger(scope, is_trial=dry_run) if with_aftermath else None
         if dry_run:
             database.set_rollback(True)
     # The ledger has read all that it needs, so a dry run has given up the write lock by now.
-    look_at_book(ledger, outcome)
-    booking.balancing.compare(ledger)
+    if ledger:
+        look_at_book(ledger, outcome)
+        booking.balancing.compare(ledger)
     if dry_run:
         # An export may have changed the settings, which the user object keeps.
         vars(scope.owner).pop("preferences", None)
@@ -115,8 +120,8 @@ class _Booking:
     def run(self) -> Outcome:
         outcome = self.outcome
         self._describe_records()
-        outcome.lines = list(
-            placed_rows(self.placing, self.statement, self.choices, self._row, self.progress)
+        outcome.lines = placed_rows(
+            self.placing, self.statement, self.choices, self._row, self.progress
         )
         for arrival in self.arrivals:
             arrival.recognise(outcome.lines)

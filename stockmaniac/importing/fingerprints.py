@@ -1,6 +1,6 @@
 """Know an imported row again, whatever file it comes in and however it was edited since."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from decimal import Decimal
 from hashlib import blake2b
@@ -24,14 +24,14 @@ class Fingerprints:
         self._former_ids = former_ids
         self._seen: dict[tuple[str, str], int] = {}
 
-    def of(self, transaction: Transaction, row: TransactionRow, known: Container[str]) -> str:
-        """The one that is known, if the row was imported before its security was merged."""
+    def of(self, transaction: Transaction, row: TransactionRow) -> list[str]:
+        """Its own, and then those that it had if it was imported before its security was merged."""
         fingerprints = [self._of(transaction, row)]
         for former_id in self._former_ids.get(transaction.security_id or 0, ()):
             former = copy(transaction)
             former.security_id = former_id
             fingerprints.append(self._of(former, row))
-        return next((each for each in fingerprints if each in known), fingerprints[0])
+        return fingerprints
 
     def _of(self, transaction: Transaction, row: TransactionRow) -> str:
         values, file, reference = vars(transaction), row.source.file, row.reference

@@ -12,8 +12,8 @@ from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
 
-# SQLite takes 32,766 values in one statement.
-_MOST_VALUES = 30_000
+# In one statement. SQLite would take 32,766, but each connection keeps what it has compiled.
+_MOST_VALUES = 5_000
 _STORED_AS_THEY_ARE = frozenset({type(None), int, str, bool})
 
 

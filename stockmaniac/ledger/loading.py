@@ -25,7 +25,8 @@ from stockmaniac.ledger.models import OwnPrices, OwnRates, Security, Transaction
 from stockmaniac.market.models import PublishedRates
 
 _KINDS = {kind.value: kind for kind in Kind}
-_MOST_IDS_A_QUERY = 500
+MOST_KEYS_A_QUERY = 500
+"""For more rows than this, reading all is about as fast as naming them."""
 
 Entries = Mapping[int, Entry]
 """By the id and the version of their rows, as one number: pairs take twice as long to read."""
@@ -100,7 +101,7 @@ def load_entries(transactions: QuerySet[Transaction], known: Entries) -> Entries
     live = transactions.filter(deleted=False, portfolio__deleted=False)
     keys = values_at_once(live, _KEY) if known else []
     entries = {key: known[key] for key in keys if key in known}
-    if entries and len(keys) - len(entries) <= _MOST_IDS_A_QUERY:
+    if entries and len(keys) - len(entries) <= MOST_KEYS_A_QUERY:
         live = live.filter(pk__in=[k // _VERSIONS_AN_ID for k in keys if k not in entries] or [0])
     entries.update((row[-1], _entry(row)) for row in rows_at_once(live, *Entry._fields, _KEY))
     return entries

@@ -133,7 +133,9 @@ def _book(
     description = _("%(name)s, batch %(id)s") % {"name": caller.name, "id": correlation_id}
     told: dict[Source, dict[str, Any]]
     try:
-        outcome = book_statement(caller.scope(), statement, description, choices=choices)
+        outcome = book_statement(
+            caller.scope(), statement, description, choices=choices, with_aftermath=False
+        )
     except RowsRefusedError as error:
         status, others, remarks = "rejected", "not_applied", []
         told = {each.source: {"status": "refused", "cause": each.cause} for each in error.problems}

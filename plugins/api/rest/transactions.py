@@ -28,6 +28,11 @@ from stockmaniac.plugins.api.rest.transaction_shapes import (
 routes = Routes("Transactions")
 
 _FIGURES = ("quantity", "price", "amount", "fee", "tax", "settled", "cost_share")
+_SHOWN = (
+    "kind",
+    "day",
+    *(name for name in Transaction.model_fields if name not in {"type", "date"}),
+)
 _CHANGING = Permission.TRANSACTIONS, Permission.WRITE
 
 
@@ -58,7 +63,7 @@ def list_transactions(request: ApiRequest, query: Query[TransactionsQuery]) -> o
     if query.security:
         found = found.filter(security=query.security) | found.filter(to_security=query.security)
     ordered = found.order_by("day", F("time").asc(nulls_last=True), "pk")
-    return query.of(ordered, lambda rows: (_described(scope, each) for each in rows))
+    return query.of(ordered.values(*_SHOWN), lambda rows: (_described(scope, r) for r in rows))
 
 
 @routes.add("POST /transactions", Permission.WRITE, gives=Transaction, status=201)
@@ -76,7 +81,8 @@ def add_transaction(request: ApiRequest, body: Body[NewTransaction]) -> object:
 @routes.add("GET /transactions/{pk}", Permission.TRANSACTIONS, gives=Transaction)
 def get_transaction(request: ApiRequest, pk: Path[Id]) -> object:
     """One transaction."""
-    return _described(*_find(request.caller, pk))
+    scope, stored = _find(request.caller, pk)
+    return _described(scope, vars(stored))
 
 
 @routes.add("PATCH /transactions/{pk}", *_CHANGING, gives=Transaction)
@@ -138,7 +144,7 @@ def _book(
         if is_short:
             confirm_short(edit, new)
         edit.save(new)
-    return _described(scope, _transactions(scope).get(pk=new.pk))
+    return _described(scope, vars(_transactions(scope).get(pk=new.pk)))
 
 
 def _check_references(ledger: Ledger, new: Stored) -> None:
@@ -149,17 +155,17 @@ def _check_references(ledger: Ledger, new: Stored) -> None:
                 raise Http404(_("%s: there is none with this id.") % field)
 
 
-def _described(scope: Scope, stored: Stored) -> dict[str, Any]:
-    values, ratio = vars(stored), stored.ratio
-    told = values | {name: plain(values[name]) for name in _FIGURES if values[name] is not None}
-    told |= {
-        "type": stored.kind,
-        "date": stored.day,
-        "time": stored.time and stored.time.isoformat(),
-        "ratio": ratio and ratio_text(ratio),
+def _described(scope: Scope, row: dict[str, Any]) -> dict[str, Any]:
+    """Changes the row in place, since a page may have thousands."""
+    row |= {name: plain(row[name]) for name in _FIGURES if row[name] is not None}
+    row |= {
+        "type": row["kind"],
+        "date": row["day"],
+        "time": row["time"] and row["time"].isoformat(),
+        "ratio": row["ratio"] and ratio_text(row["ratio"]),
     }
-    if scope.is_guest and not scope.includes(stored.portfolio_id):
-        told |= {"portfolio_id": None, "note": "", "lots": ""}
-    if scope.is_guest and not scope.includes(stored.to_portfolio_id):
-        told["to_portfolio_id"] = None
-    return told
+    if scope.is_guest and not scope.includes(row["portfolio_id"]):
+        row |= {"portfolio_id": None, "note": "", "lots": ""}
+    if scope.is_guest and not scope.includes(row["to_portfolio_id"]):
+        row["to_portfolio_id"] = None
+    return row
