@@ -12,6 +12,7 @@ from django.db import connection
 
 from benchmarks.bench import USER, bench, book_options, fetch, memory, milliseconds, show
 from tests.support import postgres
+from tests.support.crowd import follow_many, make_due
 from tests.support.installation import Installation, signed_in
 from tests.support.market import StandIn
 
@@ -47,11 +48,19 @@ def time_commands(plain, with_stand_in, backup):
         " ".join(each[: 1 + (each[0] == "report")]): milliseconds(partial(plain.run, *each))
         for each in commands
     }
-    # `update quotes` would mostly wait for its budget of requests; see benchmarks.updater.
     return times | {
         f"update {kind}": milliseconds(partial(with_stand_in.run, "update", kind))
         for kind in ("rates", "news")
     }
+
+
+def time_quotes(installation, market, count):
+    """For so many listings, without Yahoo's limits, which would take nearly all the time."""
+    follow_many(installation, market, count, days=260)
+    update = partial(installation.run, "update", "quotes")
+    times = {f"update quotes, {count} new with a year of closes": milliseconds(update)}
+    make_due(installation, "quotes")
+    return times | {f"update quotes, a round of {count}": milliseconds(update)}
 
 
 def time_restart(installation, session):
@@ -64,14 +73,15 @@ def time_restart(installation, session):
         return (perf_counter() - start) * 1000, milliseconds(partial(fetch, session, server.url))
 
 
-def measure(book, plain, stand_in_url, runs):
+def measure(book, plain, market, runs):
     """Gives the times by group, and the server's peak memory."""
     backup = plain.data.with_name("backup")
     commands = {"import": milliseconds(book.load)} | time_commands(plain, book.installation, backup)
     user = book.set_up_django()
-    from benchmarks import api, forms, furnishing, pages
+    from benchmarks import api, forms, furnishing, pages, second_factor
 
-    position, paths = furnishing.furnish(user, stand_in_url)
+    securities = user.security_set.count()
+    position, paths = furnishing.furnish(user, f"http://127.0.0.1:{market.port}")
     with book.installation.serving() as server:
         session = signed_in(server.url, USER)
         found, files = pages.find(session, server.url, position, paths)
@@ -93,6 +103,8 @@ def measure(book, plain, stand_in_url, runs):
     plain.run("restore", "--overwrite", backup)
     with plain.serving() as server:
         groups["Forms"] |= forms.time_undoing_the_import(server.url)
+        groups["Forms"] |= second_factor.time_all(server.url)
+    commands |= time_quotes(book.installation, market, securities)
     groups["Commands"] = commands | {
         "start, to the login page": serving,
         "start, to the main page": serving + first,
@@ -124,7 +136,7 @@ if __name__ == "__main__":
     # With the stand-in the server has yfinance loaded, as one does that has fetched quotes.
     with bench(options, market_port=market.port, **environment) as book:
         plain, floor = Installation(book.book.parent, **environment), book.floor()
-        groups, peaks = measure(book, plain, f"http://127.0.0.1:{market.port}", options.runs)
+        groups, peaks = measure(book, plain, market, options.runs)
         report(groups, min(floor, book.floor()), {} if options.size == "small" else GOALS)
     for work, peak in peaks.items():
         print(f"The server's peak memory over {work}: {peak:.0f} MB")

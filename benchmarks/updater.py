@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 
 from benchmarks.bench import USER, bench, book_options, fetch, milliseconds
-from tests.support.crowd import fetches, follow_many, python, share_and_kill, wait_until
+from tests.support.crowd import fetches, follow_many, make_due, python, share_and_kill, wait_until
 from tests.support.installation import Installation, signed_in
 from tests.support.market import StandIn
 
@@ -25,12 +25,6 @@ with editing(scope, "benchmark") as edit:
         security.listing = listing
         edit.save(security)
 """
-MAKE_DUE = """
-from django.utils import timezone
-from stockmaniac.updater.models import WorkItem
-WorkItem.objects.update(due=timezone.now() + timezone.timedelta(days=1))
-WorkItem.objects.filter(kind__in={kinds}).update(due=timezone.now())
-"""
 ONLY_PRICES = """
 from stockmaniac.registry.preferences import Preferences
 from stockmaniac.updater.work import WORK_KINDS
@@ -45,7 +39,7 @@ def requests_for_a_round(market):
         installation = Installation(Path(folder), market.port)
         follow_many(installation, market, HELD)
         installation.run("update", "quotes")
-        python(installation, MAKE_DUE.format(kinds=["quotes"]))
+        make_due(installation, "quotes")
         market.requests.clear()
         installation.run("update", "quotes")
     quoted = len(fetches(market)[1])
@@ -69,7 +63,7 @@ def main_page_while_refreshing(market, options):
             for stock in market.stocks.values():
                 stock.closes[max(stock.closes)] += 1
             market.requests.clear()
-            python(installation, MAKE_DUE.format(kinds=["quotes", "history"]))
+            make_due(installation, "quotes", "history")
             wait_until(lambda: market.requests)
             start, times = perf_counter(), []
             while len(market.requests) < MANY + MANY // 50:

@@ -21,17 +21,19 @@ from stockmaniac.market.sources import Quote
 from stockmaniac.plugins.object_manager.linking import link
 
 DAYS = [date(2024, 3, 4) + timedelta(number) for number in range(40)]
-# Enough for two of them to share a subtotal. X has a listing at first.
+# Enough for two of them to share a subtotal. X always has a listing.
 SYMBOLS = "XABCD"
 
 
 class Changes:
     def __init__(self, book, market, seed):
         self.book, self.pick = book, random.Random(seed)
-        self.stock = market.add("X", {DAYS[0]: 10})
+        self.latest = book.user.today - timedelta(9)
+        self.stock = market.add("X", {DAYS[0]: 10, DAYS[-1] + timedelta(1): 10})
         book.enter(
             f"{DAYS[0]} deposit amount=9000",
             *(f"{DAYS[0]} buy symbol={each} quantity=9 price=10 currency=USD" for each in SYMBOLS),
+            f"{DAYS[0]} buy symbol=HOME quantity=9 price=10 currency=EUR",
             f"{DAYS[1]} buy portfolio=Other symbol=A quantity=2 price=11",
         )
         book.link("X")
@@ -46,6 +48,13 @@ class Changes:
 
     def number(self):
         return self.pick.randint(5, 15)
+
+    def points(self, scale):
+        """For a past day and for the latest so far, so that both costs and values follow."""
+        self.latest += timedelta(1)
+        return {
+            day: round(self.pick.uniform(5, 15) * scale, 3) for day in (self.day(), self.latest)
+        }
 
     def symbol(self):
         return self.pick.choice(f"XX{SYMBOLS}")
@@ -82,10 +91,11 @@ class Changes:
             edit.save(stored)
 
     def own_price(self):
-        self.book.closes(self.symbol(), {self.day(): self.number()})
+        self.book.closes("X", {self.day(): self.number()})
+        self.book.closes("A", self.points(1))
 
     def own_rate(self):
-        self.book.rates("EUR", "USD", {self.day(): self.number() / 10})
+        self.book.rates("EUR", "USD", self.points(0.1))
 
     def own_split(self):
         self.book.enter(f"{self.day()} split symbol={self.symbol()} quantity=2")
@@ -102,7 +112,7 @@ class Changes:
         assert store_quote(listing, Quote(price, "USD", day, moment)) is None
 
     def published_rate(self):
-        store_rates({"USD": Series.from_dates({self.day(): self.number() / 10})})
+        store_rates({"USD": Series.from_dates(self.points(0.1))})
 
     def terms(self):
         self.book.track_cash(tracks=self.pick.random() < 0.5)
@@ -121,7 +131,7 @@ class Changes:
         refresh_history(self.listing)
 
     def relink(self):
-        security = self.book.security(self.symbol())
+        security = self.book.security(self.pick.choice("AB"))
         others = [each for each in (*self.listings, None) if each != security.listing]
         with editing(self.book.scope, "test") as edit:
             link(edit, security, self.pick.choice(others), keep=self.pick.random() < 0.5)

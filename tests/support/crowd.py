@@ -25,6 +25,12 @@ with editing(Scope.of(User.objects.add("crowd", "correct horse battery")), "test
         listing = Listing.objects.get_or_create(source="yahoo", symbol=symbol)[0]
         edit.save(Security(symbol=symbol, name=symbol, currency="USD", listing=listing))
 """
+_MAKE_DUE = """
+from django.utils import timezone
+from stockmaniac.updater.models import WorkItem
+WorkItem.objects.update(due=timezone.now() + timezone.timedelta(days=1))
+WorkItem.objects.filter(kind__in={kinds}).update(due=timezone.now())
+"""
 _SUCCEEDED = """
 import json
 from stockmaniac.updater.models import WorkItem
@@ -43,6 +49,11 @@ def follow_many(installation, market, count, days=5):
     symbols = [market.add(f"C{number:04}", closes).symbol for number in range(count)]
     python(installation, _FOLLOW.format(symbols=symbols))
     return symbols
+
+
+def make_due(installation, *kinds):
+    """All work of these kinds, and no other."""
+    python(installation, _MAKE_DUE.format(kinds=kinds))
 
 
 def wait_until(condition, seconds=120):
