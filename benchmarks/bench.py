@@ -84,6 +84,7 @@ def bench(options, **installation):
 def fetch(session, url):
     response = session.get(url)
     assert response.ok, (url, response.status_code)
+    assert "/login/?next=" not in response.url, "the login page would be timed instead"
     return response
 
 

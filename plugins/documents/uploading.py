@@ -18,6 +18,7 @@ from stockmaniac.documents.storing import store
 from stockmaniac.documents.targets import Target
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.attaching import AttachingForm
+from stockmaniac.registry.preferences import Preferences
 
 FIELD = "documents"
 
@@ -26,8 +27,12 @@ class DropZone(forms.FileInput):
     template_name = "documents/drop_zone.html"
     allow_multiple_selected = True
 
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences = preferences
+
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
-        largest = largest_file()
+        largest = largest_file(self._preferences)
         return super().get_context(name, value, attrs) | {
             "were_sent": bool(value),
             "largest": largest,
@@ -41,11 +46,14 @@ class DropZone(forms.FileInput):
 class FilesField(forms.Field):
     """Refuses its form only if that was cut off. `store_sent` judges each file on its own."""
 
-    widget = DropZone
-
     def __init__(self, request: Request, *, required: bool = True) -> None:
         none_sent = {"required": _("Choose one or more files.")}
-        super().__init__(label=_("Documents"), required=required, error_messages=none_sent)
+        super().__init__(
+            label=_("Documents"),
+            required=required,
+            error_messages=none_sent,
+            widget=DropZone(request.preferences),
+        )
         self._request = request
 
     def validate(self, value: Any) -> None:

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from bs4 import BeautifulSoup
-from bs4.filter import SoupStrainer
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -34,6 +32,9 @@ class FeedList(NamedTuple):
 
 def read_opml(file: File) -> FeedList | None:
     """The feeds in all of its folders, or None if the file is not OPML."""
+    from bs4 import BeautifulSoup
+    from bs4.filter import SoupStrainer
+
     # Without NULs, UTF-16 looks like any other encoding.
     start = file.content[:4096].replace(b"\0", b"").decode("ascii", "ignore")
     if not _ROOT.match(start):

@@ -9,7 +9,6 @@ from hashlib import md5
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -60,6 +59,8 @@ class Channel(NamedTuple):
 
 def decoded(content: bytes, content_type: str = "") -> str:
     """UTF-8 is tried first: many who declare another encoding send it, and it fails on those."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
     stated = re.findall(r"charset=\"?([\w-]+)", content_type)
     declared = EncodingDetector.find_declared_encoding(content) or "utf-8"
     encodings = ["utf-8", declared, *stated, "windows-1252"]

@@ -7,8 +7,6 @@ from time import monotonic
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from bs4 import BeautifulSoup
-from bs4.filter import SoupStrainer
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -106,6 +104,9 @@ def _subscription(user: User, url: str, name: str = "") -> tuple[Subscription, b
 
 
 def _offers(page: str, url: str) -> Iterator[Offer]:
+    from bs4 import BeautifulSoup
+    from bs4.filter import SoupStrainer
+
     tags = BeautifulSoup(page, "html.parser", parse_only=SoupStrainer(["base", "link"]))
     for base in tags.select("base[href]", limit=1):
         url = web_link(str(base["href"]), url) or url

@@ -39,9 +39,9 @@ def usage(scope: Scope) -> Usage:
     return Usage(used["size"], Preferences()[QUOTA] * MB)
 
 
-def largest_file() -> int:
+def largest_file(preferences: Preferences) -> int:
     """The admin's limit, or less if the database has little room left."""
-    allowed = Preferences()[LARGEST_FILE] * MB
+    allowed = preferences[LARGEST_FILE] * MB
     if connection.vendor != "sqlite":
         return allowed  # a chunk is far below PostgreSQL's 1 GB for a value
     with connection.cursor() as cursor:
@@ -56,7 +56,7 @@ def largest_file() -> int:
 def check_size(name: str, size: int) -> None:
     if not size:
         raise RefusedError(name, _("It is empty."))
-    if size > (limit := largest_file()):
+    if size > (limit := largest_file(Preferences())):
         raise RefusedError(name, _("It is over the limit of %s.") % size_text(limit))
 
 

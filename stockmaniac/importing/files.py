@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import PurePosixPath
 
-from bs4 import UnicodeDammit
 from django.utils.translation import gettext as _
 
 from stockmaniac.importing.problems import UnreadableFileError
@@ -43,6 +42,8 @@ class File:
     @cached_property
     def text(self) -> str:
         """With plain line ends; empty for a workbook."""
+        from bs4 import UnicodeDammit
+
         if self.is_workbook:
             return ""
         decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])

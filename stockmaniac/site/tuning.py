@@ -11,6 +11,7 @@ from time import monotonic
 from django.core.signals import request_finished, request_started
 
 _M_ARENA_MAX = -8
+_BYTES_A_PAGE_USES = 3_000_000
 _REQUESTS_A_FULL_COLLECTION = 50
 _PART_FOR_FULL_COLLECTIONS = 0.01
 """Of the time. With many books in memory each takes long, and so they become rare."""
@@ -30,6 +31,9 @@ def tune_interpreter() -> None:
     # With a heap for each thread, each would grow to what the largest request has needed.
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
+        # It keeps twice the largest block freed so far (see mallopt(3)), and returns the rest to
+        # the system. Getting that back would be a tenth of each page's time.
+        bytes(_BYTES_A_PAGE_USES)
 
 
 def _note_start(**_signal: object) -> None:

@@ -14,7 +14,7 @@ from stockmaniac.accounts.models import User
 from stockmaniac.pages.main import main_page
 
 MOST_USERS = 5
-SECONDS_TO_BEGIN = 0.3
+SECONDS_TO_BEGIN = 1.5
 """After this long no further book is begun."""
 SECONDS_TO_WAIT = 0.7
 """A book that takes longer is finished while the others are served."""

@@ -33,11 +33,13 @@ logger = logging.getLogger(__name__)
 class Crew:
     """One process's workers. They keep no state: all of it is in the work items."""
 
-    def __init__(self, kinds: Sequence[WorkKind], *, beside_pages: bool = False) -> None:
+    def __init__(
+        self, kinds: Sequence[WorkKind], *, beside_pages: bool = False, after: Thread | None = None
+    ) -> None:
         self.id = secrets.token_hex(16)
         self.kinds = kinds
         self.stopping = Event()
-        self._beside_pages = beside_pages
+        self._beside_pages, self._after = beside_pages, after
         self._threads: list[Thread] = []
         self._batches: dict[int, list[WorkItem]] = {}
         self._allowed: dict[str, int] = {}
@@ -64,6 +66,8 @@ class Crew:
 
     def tick(self) -> bool:
         """Start workers for what is due. Says whether any is at work."""
+        if self._after and self._after.is_alive():
+            return False
         close_old_connections()
         self._threads = [thread for thread in self._threads if thread.is_alive()]
         preferences = Preferences()
@@ -148,8 +152,11 @@ class Crew:
 
 
 @contextmanager
-def running() -> Iterator[None]:
-    """Do the background work inside the serving process, while the block runs."""
+def running(*, after: Thread) -> Iterator[None]:
+    """Do the background work inside the serving process, while the block runs.
+
+    It begins when that thread has ended, which visitors wait for and which it would slow down.
+    """
     kinds = [kind for kind in WORK_KINDS if settings.UPDATER or not kind.needs_network]
-    with Crew(kinds, beside_pages=True).at_work():
+    with Crew(kinds, beside_pages=True, after=after).at_work():
         yield

@@ -12,6 +12,7 @@ from stockmaniac.documents.models import Chunk, Document, Thumbnail, Words
 from stockmaniac.documents.storage_settings import COMPRESSION, FILE_CACHE, LARGEST_FILE, QUOTA
 from stockmaniac.documents.storing import clean_name
 from stockmaniac.plugins.documents.demo import letter
+from stockmaniac.registry.preferences import Preferences
 from tests.support.books import Book
 from tests.support.documents import configure, keep
 from tests.support.files import MB, noise, picture, table
@@ -81,7 +82,7 @@ def test_the_limit_falls_as_the_disk_fills(db, monkeypatch):
         pytest.skip("the disk of a database server is not ours to see")
     nearly_full = limits.shutil.disk_usage(".")._replace(free=50 * MB)
     monkeypatch.setattr(limits.shutil, "disk_usage", lambda folder: nearly_full)
-    assert limits.largest_file() == 10 * MB
+    assert limits.largest_file(Preferences()) == 10 * MB
 
 
 @pytest.mark.parametrize("fault", ["full", "garbled"])

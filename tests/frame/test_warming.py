@@ -1,4 +1,4 @@
-from threading import Event, Timer
+from threading import Event, Thread, Timer
 
 import pytest
 from django.db import connection
@@ -8,6 +8,9 @@ from django.test.utils import CaptureQueriesContext
 from stockmaniac.ledger.models import Book, Portfolio
 from stockmaniac.site import warming
 from stockmaniac.site.warming import warm_up
+from stockmaniac.updater.models import WorkItem
+from stockmaniac.updater.scheduler import Crew
+from stockmaniac.updater.work import kinds_named
 
 pytestmark = pytest.mark.django_db(transaction=True)  # warming closes its connection
 
@@ -60,3 +63,15 @@ def test_only_its_owner_waits_for_a_book_that_takes_long(book, outsider, visit, 
     Timer(0.3, may_finish.set).start()
     assert not reads_prices(own)
     thread.join()
+
+
+def test_background_work_waits_until_the_books_are_read():
+    books_are_read = Event()
+    (thread := Thread(target=books_are_read.wait, args=[20])).start()
+    crew = Crew(kinds_named(["pruning"]), after=thread)
+    crew.do_what_is_due()
+    assert not WorkItem.objects.exists()
+    books_are_read.set()
+    thread.join()
+    crew.do_what_is_due()
+    assert WorkItem.objects.get().last_success

@@ -33,10 +33,10 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
         if settings.DEMO:
             call_command("fill_demo")
-        warm_up()
+        warming = warm_up()
         self._announce(host, getattr(server, "effective_port", port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with scheduler.running():
+        with scheduler.running(after=warming):
             server.run()
 
     def _announce(self, host: str, port: int) -> None:
