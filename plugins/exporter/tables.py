@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -81,9 +81,10 @@ def as_csv(table: Table) -> bytes:
 def series_as_csv(header: Sequence[str], all_series: Iterable[Labelled]) -> Iterator[bytes]:
     """One piece for each series. The header begins with the date and ends with the value."""
     yield as_csv(Table(header, []))
+    written = cache(lambda ordinal: date.fromordinal(ordinal).isoformat())
     for cells, series in all_series:
         middle = _lines([[None, *cells, None]]).removesuffix("\r\n")
-        points = zip(map(_day, series.days.tolist()), series.values.tolist(), strict=True)
+        points = zip(map(written, series.days.tolist()), series.values.tolist(), strict=True)
         yield "".join([f"{day}{middle}{value!r}\r\n" for day, value in points]).encode()
 
 
@@ -125,8 +126,3 @@ def _text(cell: Cell) -> str:
     if isinstance(cell, Fraction):
         return str(cell) if cell.denominator == 1 else ratio_text(cell)
     return plain(cell) if isinstance(cell, Decimal) else str(cell)
-
-
-@lru_cache(maxsize=2**15)
-def _day(ordinal: int) -> str:
-    return date.fromordinal(ordinal).isoformat()

@@ -94,7 +94,10 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
         messages.error(request, text)
         return redirect(request.path)
     unlisted = max(len(outcome.positions) - MOST_LISTED, 0)
-    context = {"draft": importing.draft, "rows": rows, "unlisted": unlisted}
+    # A template finds a dictionary's keys several times as fast as attributes.
+    shown = [(form, position and position._asdict()) for form, position in rows]
+    context = {"draft": importing.draft, "rows": shown, "unlisted": unlisted}
+    context["is_sent"] = bool(request.POST)
     return render(request, "importer/holdings.html", context)
 
 
