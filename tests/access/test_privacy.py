@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from stockmaniac.ledger.models import Transaction
-from tests.support.pages import errors, figure, send
+from tests.support.pages import errors, figure, send, without_tokens
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_a_link_that_fills_in_a_form_carries_no_amount(discreet, book):
     book.track_cash()
     page = discreet.get("/")
     assert "Add the missing deposit" in page.text
-    assert "3674" not in page.text
+    assert "3674" not in without_tokens(page)
 
 
 @pytest.mark.parametrize("elsewhere", ["//example.invalid/", "https://example.invalid/", "x"])

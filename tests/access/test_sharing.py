@@ -7,7 +7,7 @@ from stockmaniac.ledger.models import Changeset, OwnPrices, Share, Transaction
 from stockmaniac.ledger.scope import Scope
 from tests.access.steps import confirmed
 from tests.support.books import Book
-from tests.support.pages import errors, figure, rows, send, text
+from tests.support.pages import errors, figure, rows, send, text, without_tokens
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def test_only_a_write_guest_is_offered_the_forms(guest, club, position, may_writ
 def test_a_share_rests_while_its_owner_is_disabled(guest, club):
     User.objects.filter(username="owner").update(is_active=False)
     guest.get(f"/?portfolio={club.pk}", status=404)
-    assert "Club" not in guest.get("/").text
+    assert "Club" not in without_tokens(guest.get("/"))
 
 
 def test_the_price_chart_marks_only_the_trades_of_the_shared_portfolio(guest, position):

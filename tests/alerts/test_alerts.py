@@ -11,7 +11,7 @@ from stockmaniac.plugins.alerts.models import Alert, Message
 from stockmaniac.plugins.news.models import Feed, Method, Subscription
 from stockmaniac.plugins.news.parsing import Article, Channel
 from stockmaniac.plugins.news.storing import deliver, store_channel
-from tests.support.pages import errors, rows, send, text
+from tests.support.pages import errors, rows, send, text, without_tokens
 
 FALLEN = "X has fallen to 90.00"
 
@@ -116,7 +116,7 @@ def test_a_message_hides_its_amounts(investor):
     for page in map(investor.app.get, ["/alerts/", "/alerts/all/"]):
         assert "•••" in page
         assert "1,500" not in page
-        assert "1234" not in page
+        assert "1234" not in without_tokens(page)
 
 
 def test_a_quote_checks_only_what_it_concerns(investor, market):

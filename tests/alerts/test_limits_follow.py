@@ -10,7 +10,7 @@ from stockmaniac.plugins.risk.models import Exit
 from stockmaniac.plugins.watchlist.models import Entry, Watchlist
 from tests.alerts.conftest import MONDAY
 from tests.support.books import has
-from tests.support.pages import errors, send
+from tests.support.pages import errors, send, without_tokens
 
 
 @pytest.fixture
@@ -115,8 +115,8 @@ def test_the_privacy_switch_hides_amounts_in_an_expressions_form(investor, typed
     investor.name("big", typed)
     investor.app.set_cookie(PRIVACY_COOKIE, "yes")
     page = investor.app.get(f"/expressions/{NamedExpression.objects.get().pk}/")
-    assert "86400" not in page.text.replace(",", "")
-    assert "86400" not in send(page, "expression_form", name="1st").text.replace(",", "")
+    assert "86400" not in without_tokens(page).replace(",", "")
+    assert "86400" not in without_tokens(send(page, "expression_form", name="1st")).replace(",", "")
     shown = page.forms["expression_form"]["text"].value
     assert "in place of the dots" in errors(send(page, "expression_form", text=f"-{shown}"))["text"]
     send(page, "expression_form", name="large", text=shown)

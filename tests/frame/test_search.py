@@ -5,7 +5,7 @@ from stockmaniac.accounts.models import AclRecord, User
 from stockmaniac.ledger.models import Share
 from tests.support.books import command
 from tests.support.installation import PASSWORD
-from tests.support.pages import send, text
+from tests.support.pages import send, text, without_tokens
 
 
 def found(client, words):
@@ -39,12 +39,12 @@ def test_one_box_finds_positions_documents_news_and_pages_as_far_as_permitted(se
 def test_of_another_users_positions_only_the_shared_ones_are_found(book, outsider, visit):
     book.enter(
         "2024-03-04 buy symbol=XA quantity=1 price=1",
-        "2024-03-04 buy symbol=X.UNSHARED quantity=1 price=1 portfolio=Private",
+        "2024-03-04 buy symbol=XB quantity=1 price=1 portfolio=Private",
     )
     Share.objects.create(portfolio=book.portfolio(), guest=outsider, may_write=False)
     page = visit(outsider).get("/search/?q=x")
     assert [text(each) for each in page.html.select(".results")[0].select("li")] == ["XA XA · Main"]
-    assert "X.UNSHARED" not in page.text  # with a dot, which no random token has
+    assert "XB" not in without_tokens(page)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,18 @@
 """Filling in forms and reading pages, as WebTest gives them."""
 
+import re
 from datetime import date
+
+_RANDOM = re.compile(r"[0-9A-Za-z]{32,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def text(element):
     return " ".join(element.get_text(" ").split())
+
+
+def without_tokens(page):
+    """To look for a short text that must not be there: a random token may contain any."""
+    return _RANDOM.sub("", page.text)
 
 
 def send(page, form_id, button="save", **values):
