@@ -9,6 +9,7 @@ from time import perf_counter
 
 import requests
 from django.db import connection
+from django.utils import timezone
 
 from benchmarks.bench import USER, bench, book_options, fetch, memory, milliseconds, show
 from tests.support import postgres
@@ -73,6 +74,18 @@ def time_restart(installation, session):
         return (perf_counter() - start) * 1000, milliseconds(partial(fetch, session, server.url))
 
 
+def time_unprepared(installation, session):
+    """The main page after a restart, for an account that others have signed in after."""
+    from stockmaniac.accounts.models import User
+    from stockmaniac.site.warming import MOST_USERS
+
+    later = [User.objects.add(f"later{number}", None).pk for number in range(MOST_USERS)]
+    User.objects.filter(pk__in=later).update(last_login=timezone.now())
+    time = statistics.median(time_restart(installation, session)[1] for _ in range(3))
+    User.objects.filter(pk__in=later).delete()
+    return time
+
+
 def measure(book, plain, market, runs):
     """Gives the times by group, and the server's peak memory."""
     backup = plain.data.with_name("backup")
@@ -96,7 +109,10 @@ def measure(book, plain, market, runs):
         peaks["a large batch too"] = memory(server, "VmHWM")
     restarts = [time_restart(plain, session) for _ in range(3)]
     serving, first = map(statistics.median, zip(*restarts, strict=True))
-    groups["Main page, first after a restart"] = {"/": first}
+    groups["Main page, first after a restart"] = {
+        "/": first,
+        "/, not loaded in advance": time_unprepared(plain, session),
+    }
     with book.installation.serving() as server:
         groups["Forms"] = forms.time_all(session, server.url, found)
     connection.close()
