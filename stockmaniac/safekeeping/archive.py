@@ -7,7 +7,7 @@ import json
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -31,11 +31,15 @@ _SCRATCH = ".stockmaniac-unfinished-"
 _ABANDONED_AFTER = timedelta(hours=12)
 
 
-def write_backup(path: Path) -> None:
-    """One state of the database, while others go on writing. The file appears only when whole."""
+def write_backup(path: Path, look_at: Callable[[Path], object] = lambda _copy: None) -> None:
+    """One state of the database, while others go on writing. The file appears only when whole.
+
+    `look_at` is given that state as an SQLite file.
+    """
     with scratch_folder(path.parent) as scratch:
         manifest = {"format": FORMAT, "version": __version__, "made": timezone.now().isoformat()}
         _copy_database(scratch / DATABASE)
+        look_at(scratch / DATABASE)
         draft = scratch / "draft"
         draft.touch(0o600)
         with draft.open("wb") as file:

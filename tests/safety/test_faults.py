@@ -88,7 +88,7 @@ def test_eight_writers_lose_nothing_to_each_other_a_backup_or_a_kill(installatio
             writers = [pool.submit(write, number) for number in range(8)]
             try:
                 wait_until(lambda: len(acknowledged) >= 24)
-                installation.run("backup", tmp_path / "meanwhile.zip")
+                made = installation.run("backup", tmp_path / "meanwhile.zip")
                 assert not any(writer.done() for writer in writers)
             finally:
                 first.process.kill()
@@ -99,6 +99,7 @@ def test_eight_writers_lose_nothing_to_each_other_a_backup_or_a_kill(installatio
     assert len(set(stored)) == len(stored) <= len(acknowledged) + 8
     checked = installation.run("restore", "--dry-run", tmp_path / "meanwhile.zip")
     assert "Warning" not in checked.stdout
+    assert made.stdout.partition(" holds ")[2] in checked.stdout
 
 
 @on_sqlite

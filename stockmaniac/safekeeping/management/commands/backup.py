@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from stockmaniac.accounts.models import User
 from stockmaniac.safekeeping.archive import is_backup, write_backup
 from stockmaniac.safekeeping.checking import inventory
+from stockmaniac.safekeeping.schema import standing_in
 
 
 class Command(BaseCommand):
@@ -27,5 +28,9 @@ class Command(BaseCommand):
             raise CommandError(
                 f"The installation in {settings.DATA_DIR} has no account, so nothing was written."
             )
-        write_backup(file)
-        self.stdout.write(f"{file} holds {inventory()}.")
+        write_backup(file, look_at=self._count)
+        self.stdout.write(f"{file} holds {self._inventory}.")
+
+    def _count(self, copy: Path) -> None:
+        with standing_in(copy):
+            self._inventory = inventory()
