@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.columns import Grid
+from stockmaniac.importing.directory import name_key
 from stockmaniac.importing.files import File, unpacked
 from stockmaniac.importing.outcome import Outcome, Position
 from stockmaniac.ledger.scope import Scope
@@ -85,6 +86,7 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
     importing.decisions.openings = accepted
     rows = _rows(request, outcome, typed)
     forms = [form for form, _position in rows]
+    _refuse_repeats(forms)
     if request.POST and not any(form.errors for form in forms):
         importing.decisions.holdings = [form.held for form in forms if form.held]
         importing.save()
@@ -99,6 +101,17 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
     context = {"draft": importing.draft, "rows": shown, "unlisted": unlisted}
     context["is_sent"] = bool(request.POST)
     return render(request, "importer/holdings.html", context)
+
+
+def _refuse_repeats(forms: list[HeldForm]) -> None:
+    """Or the later figure would silently take the place of the earlier."""
+    seen = set()
+    for form in forms:
+        if form.is_valid() and (held := form.held):
+            position = held.portfolio, name_key(held.symbol) or held.currency
+            if position in seen:
+                form.add_error("amount", _("This is in the list twice. Give the whole in one row."))
+            seen.add(position)
 
 
 def _has_stray_figures(request: Request, forms: list[HeldForm]) -> bool:

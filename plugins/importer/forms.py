@@ -145,6 +145,9 @@ class HeldForm(forms.Form):
                 self.add_error(name, _("This number is too large."))
             elif number and number < 0 and name == "cost":
                 self.add_error(name, _("This cannot be negative."))
+        is_begun = self.cleaned_data.get("symbol") or self.cleaned_data.get("cost") is not None
+        if is_begun and self.cleaned_data.get("amount", 0) is None:
+            self.add_error("amount", _("Say how much you hold."))
 
     @property
     def held(self) -> Held | None:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from stockmaniac.accounts.account_settings import ROWS_A_PAGE
 from stockmaniac.accounts.models import User
-from stockmaniac.importing.matching import name_key
+from stockmaniac.importing.directory import name_key
 from stockmaniac.importing.outcome import Line, Outcome, Position, Status
 from stockmaniac.importing.problems import listed
 from stockmaniac.importing.statement import Identity

@@ -7,8 +7,9 @@ from functools import cache
 from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.models import User
+from stockmaniac.importing.directory import name_key
 from stockmaniac.importing.exports import FORMAT
-from stockmaniac.importing.matching import Names, name_key
+from stockmaniac.importing.matching import Names
 from stockmaniac.importing.models import AccountRule
 from stockmaniac.importing.native import NATIVE
 from stockmaniac.importing.problems import Source

@@ -41,7 +41,9 @@ class Arrival:
             with self._guard(source):
                 ids["portfolio"][old] = self._placing.portfolio(source, name, **values).pk
         taken: set[Security] = set()
-        for source, identity, values in export.records.securities:
+        # Whoever has a name now comes before one that only had it once.
+        rows = sorted(export.records.securities, key=lambda row: bool(self._names.renamed(row[1])))
+        for source, identity, values in rows:
             old = export.security_ids.get(identity.symbol, 0)
             found = self._names.find(
                 Identity(securities[old].symbol) if old in securities else identity

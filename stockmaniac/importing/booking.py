@@ -161,7 +161,7 @@ class _Booking:
                 self.names.update(self.placing.named_portfolio(named, **values), values)
         for source, identity, values in self.statement.securities:
             with self._row(source):
-                if not self.names.former(identity):
+                if not (self.names.former(identity) or self.names.renamed(identity)):
                     self.names.update(self.placing.security(identity, **values), values)
 
     def _add_the_rest(self) -> None:

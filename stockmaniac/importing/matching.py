@@ -1,8 +1,6 @@
 """Match the names in a statement to the user's portfolios and securities, creating what is new."""
 
-import unicodedata
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,19 +8,13 @@ from django.utils.translation import gettext as _
 from stdnum import isin
 
 from stockmaniac.accounts.account_settings import COST_METHOD
+from stockmaniac.importing.directory import LONGEST_NAME, Directory, name_key
 from stockmaniac.importing.models import SecurityRule
+from stockmaniac.importing.renamed import Renamings
 from stockmaniac.importing.statement import Identity
 from stockmaniac.ledger.models import FormerSecurity, Portfolio, Security
 from stockmaniac.ledger.securities import free_symbol
 from stockmaniac.ledger.writing import Edit
-
-_LONGEST_NAME = 200
-
-
-@lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
-    """The same for names that look the same, however their spaces and accents are encoded."""
-    return unicodedata.normalize("NFKC", name).replace("–", "-").casefold()
 
 
 class Names:
@@ -31,17 +23,15 @@ class Names:
     def __init__(self, edit: Edit, corrections: Mapping[str, int]) -> None:
         self._edit = edit
         self._portfolios = {name_key(each.name): each for each in edit.scope.portfolios()}
-        self._by_symbol: dict[str, Security] = {}
-        self._by_isin: dict[str, Security] = {}
-        self._by_name: dict[str, Security] = {}
         self.new_portfolios: list[Portfolio] = []
         self.new_securities: list[Security] = []
         self._securities = Security.objects.filter(owner=edit.scope.owner).in_bulk()
-        for security in self._securities.values():
-            self._index(security)
+        self._present = Directory(self._securities.values())
         # A merge that was undone has brought its security back.
         formers = FormerSecurity.objects.filter(security__owner=edit.scope.owner)
         self._formers = [former for former in formers if former.pk not in self._securities]
+        merged = {former.pk: self._securities[former.security_id] for former in self._formers}
+        self._renamings = Renamings(self._securities | merged)
         rules = SecurityRule.objects.filter(owner=edit.scope.owner)
         remembered = dict(rules.values_list("key", "security"))
         self._corrected = {
@@ -59,7 +49,13 @@ class Names:
     def doubts(self) -> list[str]:
         codes = (each.isin for each in self.new_securities if each.isin)
         text = _("The check digit of the ISIN %s is wrong.")
-        return [text % code for code in codes if not isin.is_valid(code)]
+        doubts = [text % code for code in codes if not isin.is_valid(code)]
+        text = _("“%(old)s” is taken for %(new)s, which had that name before.")
+        return doubts + [
+            text % {"old": identity, "new": security}
+            for identity, security in self.matches.items()
+            if identity.key not in self._corrected and self.renamed(identity) == security
+        ]
 
     def by_id(self, pk: int) -> Security:
         return self._securities[pk]
@@ -109,7 +105,7 @@ class Names:
             vars(record).update(before)
             raise
         if isinstance(record, Security):
-            self._index(record)
+            self._present.add(record)
 
     def former_ids(self) -> dict[int, list[int]]:
         """For each security, the ids of those that were merged into it."""
@@ -121,18 +117,22 @@ class Names:
     def former(self, identity: Identity) -> FormerSecurity | None:
         """The security that a file means, if that has since been merged into another."""
         key = name_key(str(identity)) if self._formers else ""
-        for former in self._formers if key not in self._by_symbol else ():
+        for former in self._formers if key not in self._present.by_symbol else ():
             isins_agree = not (identity.isin and former.isin) or identity.isin == former.isin
-            only_it_had = {former.isin} - {""} - self._by_isin.keys()
+            only_it_had = {former.isin} - {""} - self._present.by_isin.keys()
             if (name_key(former.symbol) == key and isins_agree) or identity.isin in only_it_had:
                 return former
         return None
 
+    def renamed(self, identity: Identity) -> Security | None:
+        """The security that a file means, if that had this name once and none has it now."""
+        return None if self._present.find(identity) else self._renamings.find(identity)
+
     def hand_over_symbol(self, old: Security, new: Security, symbol: str) -> None:
         """After a change of ISIN the ticker, and so the quotes, belong to the new security."""
         if new in self.new_securities and old.isin and new.symbol != symbol == old.symbol:
-            self.update(old, {"symbol": free_symbol(old.isin, self._by_symbol)})
-            del self._by_symbol[name_key(new.symbol)]
+            self.update(old, {"symbol": free_symbol(old.isin, self._present.by_symbol)})
+            del self._present.by_symbol[name_key(new.symbol)]
             self.update(new, {"symbol": symbol})
 
     def find(self, identity: Identity) -> Security | None:
@@ -142,14 +142,7 @@ class Names:
             return self._corrected[identity.key]
         if former := self.former(identity):
             return self._securities[former.security_id]
-        if not identity.symbol and not identity.isin:
-            return self._by_name.get(name_key(identity.name[:_LONGEST_NAME]))
-        by_symbol = self._by_symbol.get(name_key(identity.symbol))
-        # One ticker can stand for two companies on two exchanges; their ISINs tell them apart.
-        if by_symbol and (not identity.isin or by_symbol.isin == identity.isin):
-            return by_symbol
-        by_isin = self._by_isin.get(identity.isin or identity.symbol.upper())
-        return by_isin or (by_symbol if by_symbol and not by_symbol.isin else None)
+        return self._present.find(identity) or self.renamed(identity)
 
     def create(self, identity: Identity, defaults: dict[str, Any]) -> Security:
         if not identity:
@@ -160,20 +153,14 @@ class Names:
             )
             raise ValidationError(cause % str(identity))
         symbol = str(identity)
-        if name_key(symbol) in self._by_symbol or not (identity.symbol or identity.isin):
-            symbol = free_symbol(symbol, self._by_symbol)
-        name = identity.name[:_LONGEST_NAME] or str(identity)
+        if name_key(symbol) in self._present.by_symbol or not (identity.symbol or identity.isin):
+            symbol = free_symbol(symbol, self._present.by_symbol)
+        name = identity.name[:LONGEST_NAME] or str(identity)
         security = Security(symbol=symbol, isin=identity.isin, **{"name": name, **defaults})
         self._edit.save(security)
-        self._index(security)
+        self._present.add(security)
         self._securities[security.pk] = security
         self.new_securities.append(security)
         if identity.key in self._corrected:
             self._corrected[identity.key] = security
         return security
-
-    def _index(self, security: Security) -> None:
-        self._by_symbol[name_key(security.symbol)] = security
-        self._by_name.setdefault(name_key(security.name), security)
-        if security.isin:
-            self._by_isin.setdefault(security.isin, security)

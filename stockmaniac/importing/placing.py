@@ -7,7 +7,8 @@ from stockmaniac.accounting.entries import Kind
 from stockmaniac.accounting.money import tidy
 from stockmaniac.importing.accounts import Accounts
 from stockmaniac.importing.choices import Choices
-from stockmaniac.importing.matching import Names, name_key
+from stockmaniac.importing.directory import name_key
+from stockmaniac.importing.matching import Names
 from stockmaniac.importing.problems import Source
 from stockmaniac.importing.reconciling import Claim
 from stockmaniac.importing.shared_signs import settle_signs

@@ -33,6 +33,7 @@ def test_update_now_queues_only_those_named(api):
     assert WorkItem.objects.filter(kind="quotes", due__lte=timezone.now()).count() == 1
     assert api.get("updates?name=X")["items"][0]["state"] == "queued"
     assert api.call("POST", "updates", {}, 202)["queued"] == 3
+    assert "a JSON object" in api.call("POST", "updates", None, 422)["error"]["message"]
 
 
 def test_a_symbol_is_looked_up(api, market):

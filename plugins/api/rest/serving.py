@@ -164,7 +164,10 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     if isinstance(error, REFUSALS):
         return explained(error).response()
     if isinstance(error, ninja_errors.ValidationError):
-        return ApiError.in_fields(causes_by_field(error.errors)).response()
+        causes = causes_by_field(error.errors)
+        if "" in causes and error.errors[0]["type"] != "value_error":  # which would be our own
+            causes[""] = _("The body must be a JSON object.")
+        return ApiError.in_fields(causes).response()
     if isinstance(error, ninja_errors.HttpError):
         return ApiError(400, _("The body must be JSON, of 2.5 MB at most.")).response()
     logger.error("%s %s failed", request.method, request.path, exc_info=error)

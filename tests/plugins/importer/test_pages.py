@@ -156,6 +156,21 @@ def test_typed_holdings_become_opening_balances(drop, book):
     assert (book.holdings()["cash"], book.performance()["realized"]) == ("120.00", "12.00")
 
 
+def test_typed_holdings_that_could_not_be_used_are_refused_beside_their_field(drop):
+    form = press(drop(TWO_BUYS), "holdings").forms["holdings_form"]
+    fill_in(form, {"Cost per missing share X": "2"})
+    fill_in(form, {"Held today Y": "4", "Cost per missing share Y": "-3"})
+    for row, (symbol, amount) in enumerate([("A", "2"), ("a", "3"), ("B", "")]):
+        form[f"row{row}-symbol"], form[f"row{row}-amount"] = symbol, amount
+    errors = form.submit().html.select("#holdings_form .error")
+    assert [(each.find_previous("input").get("value", ""), each.text) for each in errors] == [
+        ("", "Say how much you hold."),
+        ("-3", "This cannot be negative."),
+        ("3", "This is in the list twice. Give the whole in one row."),
+        ("", "Say how much you hold."),
+    ]
+
+
 def test_missing_shares_can_be_ticked_and_the_counts_agree(drop, book):
     page = drop(HEADER + "2024-01-02,sell,Bank,X,4,5,\n2024-01-02,sell,Bank,Y,2,5,")
     assert figures(page)["New"] == "2"
