@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from stockmaniac.accounts.middleware import Request
 from stockmaniac.importing.columns import Grid
-from stockmaniac.importing.directory import name_key
+from stockmaniac.importing.directory import Directory, name_key
 from stockmaniac.importing.files import File, unpacked
 from stockmaniac.importing.outcome import Outcome, Position
+from stockmaniac.importing.statement import Identity
 from stockmaniac.ledger.scope import Scope
 from stockmaniac.pages.parameters import posted
 from stockmaniac.plugins.importer.decisions import Held
@@ -86,7 +87,7 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
     importing.decisions.openings = accepted
     rows = _rows(request, outcome, typed)
     forms = [form for form, _position in rows]
-    _refuse_repeats(forms)
+    _refuse_repeats(forms, outcome)
     if request.POST and not any(form.errors for form in forms):
         importing.decisions.holdings = [form.held for form in forms if form.held]
         importing.save()
@@ -103,12 +104,14 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
     return render(request, "importer/holdings.html", context)
 
 
-def _refuse_repeats(forms: list[HeldForm]) -> None:
+def _refuse_repeats(forms: list[HeldForm], outcome: Outcome) -> None:
     """Or the later figure would silently take the place of the earlier."""
+    listed = Directory(each.security for each in outcome.positions if each.security)
     seen = set()
     for form in forms:
         if form.is_valid() and (held := form.held):
-            position = held.portfolio, name_key(held.symbol) or held.currency
+            security = held.symbol and (listed.find(Identity(held.symbol)) or name_key(held.symbol))
+            position = held.portfolio, security or held.currency
             if position in seen:
                 form.add_error("amount", _("This is in the list twice. Give the whole in one row."))
             seen.add(position)

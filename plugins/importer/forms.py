@@ -146,7 +146,8 @@ class HeldForm(forms.Form):
             elif number and number < 0 and name == "cost":
                 self.add_error(name, _("This cannot be negative."))
         is_begun = self.cleaned_data.get("symbol") or self.cleaned_data.get("cost") is not None
-        if is_begun and self.cleaned_data.get("amount", 0) is None:
+        # Emptying an earlier figure takes it back.
+        if is_begun and self.cleaned_data.get("amount", 0) is None and not self._asked.amount:
             self.add_error("amount", _("Say how much you hold."))
 
     @property

@@ -26,6 +26,7 @@ from stockmaniac.importing.problems import Problem, RowsRefusedError, Source
 from stockmaniac.importing.recognising import placed_rows
 from stockmaniac.importing.reconciling import Claim
 from stockmaniac.importing.remembering import remember_layouts
+from stockmaniac.importing.renamed import ORIGIN
 from stockmaniac.importing.share_changes import settle
 from stockmaniac.importing.spin_offs import SpinningOff
 from stockmaniac.importing.split_evidence import Afterwards
@@ -67,7 +68,7 @@ def book_statement(  # noqa: PLR0913 - all but three are options
     The aftermath is the outcome's positions, concerns and differences. It needs the book replayed.
     """
     with database.atomic() if dry_run else nullcontext():
-        with editing(scope, "import", description, token=token) as edit:
+        with editing(scope, ORIGIN, description, token=token) as edit:
             edit.is_trial = dry_run
             booking = _Booking(edit, statement, portfolio, choices, progress)
             outcome = booking.run()
@@ -161,8 +162,9 @@ class _Booking:
                 self.names.update(self.placing.named_portfolio(named, **values), values)
         for source, identity, values in self.statement.securities:
             with self._row(source):
-                if not (self.names.former(identity) or self.names.renamed(identity)):
-                    self.names.update(self.placing.security(identity, **values), values)
+                if not self.names.former(identity):
+                    with_name = identity._replace(name=identity.name or values.get("name", ""))
+                    self.names.describe(self.placing.security(with_name, **values), values)
 
     def _add_the_rest(self) -> None:
         for count, prices in enumerate(self.statement.prices):

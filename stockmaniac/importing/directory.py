@@ -3,23 +3,11 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Generic, Protocol, TypeVar
 
 from stockmaniac.importing.statement import Identity
+from stockmaniac.ledger.models import Security
 
 LONGEST_NAME = 200
-
-
-class Named(Protocol):
-    @property
-    def symbol(self) -> str: ...
-    @property
-    def isin(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-
-
-T = TypeVar("T", bound=Named)
 
 
 @lru_cache(maxsize=4096)
@@ -28,23 +16,23 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).replace("–", "-").casefold()
 
 
-class Directory(Generic[T]):
+class Directory:
     """Of two with one symbol the later counts; with one ISIN or name, the earlier."""
 
-    def __init__(self, securities: Iterable[T]) -> None:
-        self.by_symbol: dict[str, T] = {}
-        self.by_isin: dict[str, T] = {}
-        self._by_name: dict[str, T] = {}
+    def __init__(self, securities: Iterable[Security]) -> None:
+        self.by_symbol: dict[str, Security] = {}
+        self.by_isin: dict[str, Security] = {}
+        self._by_name: dict[str, Security] = {}
         for security in securities:
             self.add(security)
 
-    def add(self, security: T) -> None:
+    def add(self, security: Security) -> None:
         self.by_symbol[name_key(security.symbol)] = security
         self._by_name.setdefault(name_key(security.name), security)
         if security.isin:
             self.by_isin.setdefault(security.isin, security)
 
-    def find(self, identity: Identity) -> T | None:
+    def find(self, identity: Identity) -> Security | None:
         if not identity.symbol and not identity.isin:
             return self._by_name.get(name_key(identity.name[:LONGEST_NAME]))
         by_symbol = self.by_symbol.get(name_key(identity.symbol))

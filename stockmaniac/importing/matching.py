@@ -1,6 +1,7 @@
 """Match the names in a statement to the user's portfolios and securities, creating what is new."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from stockmaniac.accounts.account_settings import COST_METHOD
 from stockmaniac.importing.directory import LONGEST_NAME, Directory, name_key
 from stockmaniac.importing.models import SecurityRule
 from stockmaniac.importing.renamed import Renamings
-from stockmaniac.importing.statement import Identity
+from stockmaniac.importing.statement import Identity, TransactionRow
 from stockmaniac.ledger.models import FormerSecurity, Portfolio, Security
 from stockmaniac.ledger.securities import free_symbol
 from stockmaniac.ledger.writing import Edit
@@ -39,6 +40,7 @@ class Names:
         }
         self._corrections = corrections
         self._pinned: dict[Identity, Security] = {}
+        self._known_by_rows: dict[Identity, Security] = {}
         self.matches: dict[Identity, Security] = {}
 
     @property
@@ -51,11 +53,12 @@ class Names:
         text = _("The check digit of the ISIN %s is wrong.")
         doubts = [text % code for code in codes if not isin.is_valid(code)]
         text = _("“%(old)s” is taken for %(new)s, which had that name before.")
-        return doubts + [
-            text % {"old": identity, "new": security}
+        renamed = {
+            text % {"old": identity, "new": f"{security.name} ({security.symbol})"}
             for identity, security in self.matches.items()
             if identity.key not in self._corrected and self.renamed(identity) == security
-        ]
+        }
+        return doubts + sorted(renamed)
 
     def by_id(self, pk: int) -> Security:
         return self._securities[pk]
@@ -89,7 +92,8 @@ class Names:
     def security(self, identity: Identity, **defaults: Any) -> Security:
         """The security of this symbol or ISIN. The defaults are for one that is new."""
         security = self.find(identity) or self.create(identity, defaults)
-        if identity.isin and not security.isin and identity not in self._pinned:
+        is_new_isin = identity.isin and not security.isin and identity not in self._pinned
+        if is_new_isin and not self.renamed(identity):
             self.update(security, {"isin": identity.isin})
         self.matches[identity] = security
         return security
@@ -125,8 +129,29 @@ class Names:
         return None
 
     def renamed(self, identity: Identity) -> Security | None:
-        """The security that a file means, if that had this name once and none has it now."""
+        """The security that a file means, if the user has given that another name since."""
+        if not self._renamings:
+            return None
+        if known := self._known_by_rows.get(_without_description(identity)):
+            return known
         return None if self._present.find(identity) else self._renamings.find(identity)
+
+    def recognise_renamed(self, rows: Sequence[TransactionRow]) -> None:
+        """Rows that were imported before show what a name means, even if another has it now."""
+        by_identity = defaultdict(list)
+        for row in rows if self._renamings else ():
+            for identity in filter(None, (row.security, row.to_security)):
+                by_identity[_without_description(identity)].append(row)
+        for identity, own in by_identity.items():
+            if meant := self._renamings.find_by_rows(identity, own, self._present.find(identity)):
+                self._known_by_rows[identity] = meant
+                if identity.symbol:  # as its prices name it
+                    self._known_by_rows.setdefault(Identity(identity.symbol), meant)
+
+    def describe(self, security: Security, values: dict[str, Any]) -> None:
+        """As a file of securities does. It does not bring back a name that the user has changed."""
+        is_old = self._renamings.had_name(security, values.get("name", ""))
+        self.update(security, (values | {"name": security.name}) if is_old else values)
 
     def hand_over_symbol(self, old: Security, new: Security, symbol: str) -> None:
         """After a change of ISIN the ticker, and so the quotes, belong to the new security."""
@@ -142,7 +167,7 @@ class Names:
             return self._corrected[identity.key]
         if former := self.former(identity):
             return self._securities[former.security_id]
-        return self._present.find(identity) or self.renamed(identity)
+        return self.renamed(identity) or self._present.find(identity)
 
     def create(self, identity: Identity, defaults: dict[str, Any]) -> Security:
         if not identity:
@@ -164,3 +189,7 @@ class Names:
         if identity.key in self._corrected:
             self._corrected[identity.key] = security
         return security
+
+
+def _without_description(identity: Identity) -> Identity:
+    return identity._replace(name="") if identity.symbol or identity.isin else identity

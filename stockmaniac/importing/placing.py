@@ -26,6 +26,8 @@ class Placing:
         self.names = Names(edit, choices.securities)
         self.accounts = Accounts(edit.scope.owner, statement, self.names, chosen, choices.accounts)
         self._base_currency = edit.scope.owner.base_currency
+        if not statement.exports:  # which know their securities better
+            self.names.recognise_renamed(statement.transactions)
         settle_signs(statement, self._base_currency, self.names.find)
         self._terms = _terms_by_name(statement)
         self._with_cash = self._portfolios_with_cash(statement)

@@ -15,6 +15,7 @@ from stockmaniac.accounting.restating import AS_TRADED
 from stockmaniac.importing.matching import Names
 from stockmaniac.importing.models import PassingQuote
 from stockmaniac.importing.outcome import Outcome
+from stockmaniac.importing.renamed import ORIGIN
 from stockmaniac.importing.statement import PriceRows, RateRows, Statement
 from stockmaniac.ledger import loading
 from stockmaniac.ledger.models import OwnRates, Security, Transaction
@@ -56,7 +57,7 @@ def withdraw_quotes(keys: Sequence[str]) -> dict[str, WorkOutcome]:
     """A price that the user has changed since is really their own."""
     quotes = PassingQuote.objects.filter(pk__in=keys).select_related("security__owner")
     for owner, owned in groupby(quotes.order_by("security__owner"), lambda q: q.security.owner):
-        with editing(Scope.of(owner), "import", automatic=True) as edit:
+        with editing(Scope.of(owner), ORIGIN, automatic=True) as edit:
             for quote in owned:
                 for row in quote.security.own_prices.all():
                     series = row.series

@@ -171,6 +171,19 @@ def test_typed_holdings_that_could_not_be_used_are_refused_beside_their_field(dr
     ]
 
 
+def test_a_holding_typed_again_under_its_isin_is_refused_and_can_be_taken_back(drop, book):
+    book.load("symbol,isin,currency\nX,US0378331005,EUR")
+    page = drop(TWO_BUYS)
+    form = press(page, "holdings").forms["holdings_form"]
+    form["row0-symbol"], form["row0-amount"] = "US0378331005", "15"
+    form = press(form.submit().follow(), "holdings").forms["holdings_form"]
+    fill_in(form, {"Held today X": "12"})
+    assert "in the list twice" in form.submit()
+    fill_in(form, {"Held today US0378331005": ""})
+    press(form.submit().follow(), "book")
+    assert held(book)["Bank", "X"] == "12"
+
+
 def test_missing_shares_can_be_ticked_and_the_counts_agree(drop, book):
     page = drop(HEADER + "2024-01-02,sell,Bank,X,4,5,\n2024-01-02,sell,Bank,Y,2,5,")
     assert figures(page)["New"] == "2"
