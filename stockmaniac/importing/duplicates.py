@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
@@ -51,10 +52,11 @@ class _Twins:
     def __init__(self, scope: Scope, unclaimed: Sequence[Transaction]) -> None:
         self._scope = scope
         self._unclaimed = {each.pk: each for each in unclaimed}
-        self._multipliers: Mapping[int | None, Decimal] = dict(
-            scope.securities().values_list("pk", "multiplier")
-        )
         self.remarks: list[str] = []
+
+    @cached_property
+    def _multipliers(self) -> Mapping[int | None, Decimal]:
+        return dict(self._scope.securities().values_list("pk", "multiplier"))
 
     def recognise_copies(self, lines: Iterable[Line]) -> None:
         """An exported row that equals a transaction in every column is that transaction."""
