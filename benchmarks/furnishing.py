@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from stockmaniac.categories.groupings import built_in_grouping, set_targets
 from stockmaniac.expressions.watching import Watch
-from stockmaniac.ledger.models import Book, OwnPrices, Security
+from stockmaniac.ledger.models import Book, OwnPrices, Security, Transaction
 from stockmaniac.market.models import Listing, ListingHistory
 from stockmaniac.market.stored import new_stamp
 from stockmaniac.plugins.alerts.models import Channel
@@ -49,6 +49,14 @@ def round_of_quotes():
         listing.price, listing.quote_stamp = listing.price * _dice.gauss(1, 0.015), new_stamp()
         listing.save(update_fields=["price", "quote_stamp"])
     return listings
+
+
+@transaction.atomic
+def unload(user):
+    """Renew every stamp and version, so that a server can use nothing that it has of the book."""
+    stamps = dict.fromkeys(("stamp", "prices_stamp", "rates_stamp"), new_stamp())
+    Book.objects.filter(owner=user).update(**stamps)
+    Transaction.objects.filter(owner=user).update(version=_dice.getrandbits(31))
 
 
 @transaction.atomic

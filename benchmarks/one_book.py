@@ -9,7 +9,6 @@ from time import perf_counter
 
 import requests
 from django.db import connection
-from django.utils import timezone
 
 from benchmarks.bench import USER, bench, book_options, fetch, memory, milliseconds, show
 from tests.support import postgres
@@ -74,18 +73,6 @@ def time_restart(installation, session):
         return (perf_counter() - start) * 1000, milliseconds(partial(fetch, session, server.url))
 
 
-def time_unprepared(installation, session):
-    """The main page after a restart, for an account that others have signed in after."""
-    from stockmaniac.accounts.models import User
-    from stockmaniac.site.warming import MOST_USERS
-
-    later = [User.objects.add(f"later{number}", None).pk for number in range(MOST_USERS)]
-    User.objects.filter(pk__in=later).update(last_login=timezone.now())
-    time = statistics.median(time_restart(installation, session)[1] for _ in range(3))
-    User.objects.filter(pk__in=later).delete()
-    return time
-
-
 def measure(book, plain, market, runs):
     """Gives the times by group, and the server's peak memory."""
     backup = plain.data.with_name("backup")
@@ -107,12 +94,11 @@ def measure(book, plain, market, runs):
         peaks["downloads and the API too"] = memory(server, "VmHWM")
         groups["API"] |= api.time_large_batch(script, server.url)
         peaks["a large batch too"] = memory(server, "VmHWM")
+    with plain.serving() as server:
+        unloaded = pages.time_unloaded(session, server.url, user)
     restarts = [time_restart(plain, session) for _ in range(3)]
     serving, first = map(statistics.median, zip(*restarts, strict=True))
-    groups["Main page, first after a restart"] = {
-        "/": first,
-        "/, not loaded in advance": time_unprepared(plain, session),
-    }
+    groups["Main page, first after a restart"] = {"/": first, "/, not loaded in advance": unloaded}
     with book.installation.serving() as server:
         groups["Forms"] = forms.time_all(session, server.url, found)
     connection.close()

@@ -7,7 +7,7 @@ from itertools import count
 from django.urls import reverse
 
 from benchmarks.bench import buy, fetch, median_ms, milliseconds
-from benchmarks.furnishing import round_of_quotes
+from benchmarks.furnishing import round_of_quotes, unload
 from stockmaniac.registry.catalog import catalog
 from stockmaniac.registry.contract import Editor
 from tests.support.crawling import ROUTES, variants
@@ -51,8 +51,7 @@ def find(session, url, position, named):
 
 def time_all(session, url, pages, runs):
     visits = {path: partial(fetch, session, url + path) for path in pages}
-    days = (date(2026, 12, 1) - timedelta(37 * step) for step in count())
-    visits["/, a new past day each time"] = lambda: fetch(session, f"{url}/?day={next(days)}")
+    visits["/, a new past day each time"] = _on_new_days(session, url)
 
     for visit in visits.values():  # to load templates
         visit()
@@ -65,6 +64,17 @@ def time_all(session, url, pages, runs):
         "Pages, first after an edit": each(runs // 2 + 1, partial(buy, session, url)),
         "Pages, first after new quotes": each(runs // 2 + 1, round_of_quotes),
     }
+
+
+def time_unloaded(session, url, user):
+    """The main page of a book that is not in memory. On one day, its rows would be kept."""
+    fetch(session, url)
+    return median_ms(_on_new_days(session, url), 3, partial(unload, user))
+
+
+def _on_new_days(session, url):
+    days = (date(2026, 12, 1) - timedelta(37 * step) for step in count())
+    return lambda: fetch(session, f"{url}/?day={next(days)}")
 
 
 def time_downloads(session, url, files):

@@ -57,6 +57,8 @@ def match_again(security: Security) -> None:
         return
     found = _stories_about(security, terms)
     with transaction.atomic():
+        if not Security.objects.filter(pk=security.pk).exists():  # removed or merged meanwhile
+            return
         matched = Mention.objects.filter(security=security, reason=Reason.MATCHED)
         before = set(matched.values_list("story", flat=True))
         for batch in batches(before - found):

@@ -13,7 +13,6 @@ from stockmaniac.accounts.middleware import Request, writing_for
 from stockmaniac.accounts.models import User
 from stockmaniac.pages.main import main_page
 
-MOST_USERS = 5
 SECONDS_TO_BEGIN = 1.5
 """After this long no further book is begun."""
 SECONDS_TO_WAIT = 0.7
@@ -24,7 +23,7 @@ _under_way: dict[int, Event] = {}
 
 
 def warm_up() -> Thread:
-    """Render the main page of those who signed in last. That loads templates and their books."""
+    """Render main pages, first of those who signed in last. That loads templates and books."""
     thread = Thread(target=_render_main_pages, name="warming", daemon=True)
     thread.start()
     thread.join(SECONDS_TO_WAIT)
@@ -47,7 +46,7 @@ def waiting_for_warmth(
 def _render_main_pages() -> None:
     deadline = monotonic() + SECONDS_TO_BEGIN
     users = User.objects.filter(is_active=True).order_by(F("last_login").desc(nulls_last=True))
-    for user in users[:MOST_USERS]:
+    for user in users:
         _under_way[user.pk] = Event()
         try:
             _render_main_page(user)

@@ -5,14 +5,21 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
+from stockmaniac.accounts.models import User
 from stockmaniac.ledger.models import Book, Portfolio
 from stockmaniac.site import warming
 from stockmaniac.site.warming import warm_up
 from stockmaniac.updater.models import WorkItem
 from stockmaniac.updater.scheduler import Crew
 from stockmaniac.updater.work import kinds_named
+from tests.support.installation import PASSWORD
 
 pytestmark = pytest.mark.django_db(transaction=True)  # warming closes its connection
+
+
+@pytest.fixture(autouse=True)
+def _however_slow_the_machine(monkeypatch):
+    monkeypatch.setattr(warming, "SECONDS_TO_BEGIN", 600)
 
 
 def forget_calculations():
@@ -28,6 +35,8 @@ def reads_prices(app):
 def test_the_first_visit_finds_its_book_read(book, visit):
     book.enter("2024-01-02 buy symbol=X quantity=10 price=5")
     app = visit(book.user)
+    for number in range(8):
+        visit(User.objects.add(f"later{number}", PASSWORD))
     forget_calculations()
     assert reads_prices(app)
     forget_calculations()

@@ -1,7 +1,8 @@
 import pytest
 
 from stockmaniac.plugins.news.matching import Matcher, Terms
-from stockmaniac.plugins.news.models import Item
+from stockmaniac.plugins.news.mentions import match_again, securities_of
+from stockmaniac.plugins.news.models import Interest, Item
 from stockmaniac.plugins.news.text import words_of
 
 SECURITIES = {
@@ -69,3 +70,12 @@ SECURITIES = {
 def test_what_a_text_is_about(text, symbols):
     item = Item(title=text, summary="", words=words_of(text))
     assert Matcher(SECURITIES).securities_in(item) == set(symbols.split())
+
+
+def test_a_security_that_goes_while_it_is_matched_is_passed_over(book):
+    book.load("symbol,currency\nX,EUR")
+    Interest.objects.all().delete()
+    (security,) = securities_of(book.user)
+    book.scope.securities().delete()
+    match_again(security)
+    assert not Interest.objects.exists()
