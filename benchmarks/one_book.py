@@ -85,6 +85,10 @@ def measure(book, plain, market, runs):
     with book.installation.serving() as server:
         session = signed_in(server.url, USER)
         found, files = pages.find(session, server.url, position, paths)
+        unloaded = pages.time_unloaded(session, server.url, user)
+    # Before the edits and the batch, which make the book larger.
+    restarts = [time_restart(plain, session) for _ in range(3)]
+    serving, first = map(statistics.median, zip(*restarts, strict=True))
     with book.installation.serving() as server:
         groups = pages.time_all(session, server.url, found, runs)
         peaks = {"all pages": memory(server, "VmHWM")}
@@ -94,10 +98,6 @@ def measure(book, plain, market, runs):
         peaks["downloads and the API too"] = memory(server, "VmHWM")
         groups["API"] |= api.time_large_batch(script, server.url)
         peaks["a large batch too"] = memory(server, "VmHWM")
-    with plain.serving() as server:
-        unloaded = pages.time_unloaded(session, server.url, user)
-    restarts = [time_restart(plain, session) for _ in range(3)]
-    serving, first = map(statistics.median, zip(*restarts, strict=True))
     groups["Main page, first after a restart"] = {"/": first, "/, not loaded in advance": unloaded}
     with book.installation.serving() as server:
         groups["Forms"] = forms.time_all(session, server.url, found)
