@@ -87,7 +87,8 @@ def type_holdings(request: Request, pk: int) -> HttpResponse:
     importing.decisions.openings = accepted
     rows = _rows(request, outcome, typed)
     forms = [form for form, _position in rows]
-    _refuse_repeats(forms, outcome)
+    if request.POST:
+        _refuse_repeats(forms, outcome)
     if request.POST and not any(form.errors for form in forms):
         importing.decisions.holdings = [form.held for form in forms if form.held]
         importing.save()

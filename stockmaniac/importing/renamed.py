@@ -5,7 +5,8 @@ The change log has every earlier symbol, ISIN and name, on whichever page it was
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
@@ -18,9 +19,24 @@ ORIGIN = "import"
 _LIKENESS = ("day", "kind", "quantity", "price", "amount")
 
 
-class _Earlier(NamedTuple):
+@dataclass(frozen=True)
+class _Earlier:
     names: Identity
     security: Security
+    logged_id: int
+    """The security's id then, which a merge may have changed."""
+    ending_change: int
+
+    @cached_property
+    def was_imported(self) -> bool:
+        """Or no file knows it by these names, and a mistyped symbol may be another's."""
+        return Change.objects.filter(
+            Q(table="security", row=self.logged_id)
+            | Q(table="transaction", row__in=_booked(self.security).values("pk"))
+            | Q(table="ownprices", row__in=self.security.own_prices.values("pk")),
+            changeset__origin=ORIGIN,
+            pk__lt=self.ending_change,
+        ).exists()
 
     def contradicts(self, identity: Identity) -> bool:
         symbol, isin, name = self.names
@@ -46,13 +62,14 @@ class Renamings:
     def find(self, identity: Identity) -> Security | None:
         """The last to have been called so, unless the file gives it a name that it did not have."""
         fitting = (each for each in self._called(identity) if not each.contradicts(identity))
-        return next((each.security for each in fitting), None)
+        return next((each.security for each in fitting if each.was_imported), None)
 
     def find_by_rows(
         self, identity: Identity, rows: Sequence[TransactionRow], present: Security | None
     ) -> Security | None:
         """The one that was called so and has most of these rows, if more than the present one."""
-        earlier = [each.security for each in self._called(identity) if each.security != present]
+        others = (each for each in self._called(identity) if each.security != present)
+        earlier = [each.security for each in others if each.was_imported]
         if not earlier:
             return None
         sent = {tuple(map(row.values.get, _LIKENESS)) for row in rows}
@@ -64,7 +81,8 @@ class Renamings:
         return None if best is present else best
 
     def had_name(self, security: Security, name: str) -> bool:
-        return any(each.security == security for each in self._called(Identity(name=name)))
+        called = self._called(Identity(name=name))
+        return any(each.security == security and each.was_imported for each in called)
 
     def _called(self, identity: Identity) -> list[_Earlier]:
         names = filter(None, identity[:2] if any(identity[:2]) else [identity.name[:LONGEST_NAME]])
@@ -72,28 +90,19 @@ class Renamings:
 
 
 def _renamings(successors: Mapping[int, Security]) -> Iterator[_Earlier]:
-    """The latest first, and only those after an import: a mistyped symbol may be another's."""
+    """The latest first."""
     changes = Change.objects.filter(table="security", row__in=successors, before__isnull=False)
     changes = changes.exclude(changeset__origin=ORIGIN).order_by("-pk")
     for pk, row, before, after in changes.values_list("pk", "row", "before", "after"):
         security = successors[row]
         old, new = (_names_in(state or {}) for state in (before, after))
-        if new and old != new and _imports_of(security, row).filter(pk__lt=pk).exists():
+        if new and old != new:
             # Without an ISIN, it would pass for any other company with that ticker.
-            yield _Earlier(old._replace(isin=old.isin or security.isin), security)
+            yield _Earlier(old._replace(isin=old.isin or security.isin), security, row, pk)
 
 
 def _names_in(state: Mapping[str, str]) -> Identity:
     return Identity(*(state.get(field, "") for field in Identity._fields))
-
-
-def _imports_of(security: Security, logged_id: int) -> QuerySet[Change]:
-    return Change.objects.filter(
-        Q(table="security", row=logged_id)
-        | Q(table="transaction", row__in=_booked(security).values("pk"))
-        | Q(table="ownprices", row__in=security.own_prices.values("pk")),
-        changeset__origin=ORIGIN,
-    )
 
 
 def _booked(security: Security) -> QuerySet[Transaction]:

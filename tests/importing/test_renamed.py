@@ -1,6 +1,8 @@
 """A file names a security as it was called before the user changed that."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from stockmaniac.importing.parts import EXPORT_PARTS
 from stockmaniac.ledger.merging import merge_securities
@@ -161,3 +163,19 @@ def test_a_match_by_an_earlier_name_is_told_and_brings_no_isin(app, book):
     outcome = book.load(bought("2025-07-01", symbol="FB", isin=ISIN))
     assert "“FB” is taken for FB (META), which had that name before." in outcome.remarks.doubts
     assert book.security("META").isin == ""
+
+
+def test_renamings_that_a_file_does_not_touch_cost_it_no_queries(app, book):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            book.load(bought(symbol="KEPT"))
+        return len(captured)
+
+    book.load(*(bought(symbol=each) for each in ("KEPT", "A", "B", "C")))
+    rename(app, book, "A", symbol="A2")
+    book.holdings()
+    after_one = queries()
+    rename(app, book, "B", symbol="B2")
+    rename(app, book, "C", symbol="C2")
+    book.holdings()
+    assert queries() == after_one

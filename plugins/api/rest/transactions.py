@@ -82,7 +82,7 @@ def add_transaction(request: ApiRequest, body: Body[NewTransaction]) -> object:
 def get_transaction(request: ApiRequest, pk: Path[Id]) -> object:
     """One transaction."""
     scope, stored = _find(request.caller, pk)
-    return _described(scope, vars(stored))
+    return _described(scope, vars(stored).copy())
 
 
 @routes.add("PATCH /transactions/{pk}", *_CHANGING, gives=Transaction)
@@ -144,7 +144,7 @@ def _book(
         if is_short:
             confirm_short(edit, new)
         edit.save(new)
-    return _described(scope, vars(_transactions(scope).get(pk=new.pk)))
+    return _described(scope, _transactions(scope).values(*_SHOWN).get(pk=new.pk))
 
 
 def _check_references(ledger: Ledger, new: Stored) -> None:
